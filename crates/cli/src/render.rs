@@ -1,0 +1,73 @@
+//! Problems and reports for a terminal.
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use schemawright_core::diagnostic::Diagnostic;
+use schemawright_core::report::{Report, Violation};
+use schemawright_core::text::{self, Problem};
+use serde_json::{Value, json};
+
+use crate::models::Source;
+
+/// The most problems that are shown with an excerpt, each of which costs a pass over the file.
+const EXCERPTS: usize = 100;
+
+pub fn problems(source: &Source, problems: &[Problem]) -> String {
+    let rendered = problems.iter().enumerate().map(|(index, problem @ Problem { diagnostic, line, column, .. })| {
+        if index < EXCERPTS {
+            return with_excerpt(source, problem) + "\n\n";
+        }
+        format!("{}:{line}:{column}: {}\n", source.name, one_line(diagnostic))
+    });
+    rendered.collect()
+}
+
+fn with_excerpt(source: &Source, Problem { diagnostic, span, repair, .. }: &Problem) -> String {
+    let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
+    let mark = AnnotationKind::Primary.span(span.clone()).label(repair.as_ref().map(|repair| &repair.title));
+    let title = level.primary_title(&diagnostic.message).id(<&str>::from(diagnostic.code));
+    Renderer::styled().render(&[title.element(Snippet::source(&source.text).path(&source.name).annotation(mark))])
+}
+
+pub fn problems_as_json(problems: &[Problem]) -> String {
+    let entries = problems.iter().map(|Problem { diagnostic, line, column, repair, .. }| {
+        json!({
+            "code": diagnostic.code,
+            "severity": diagnostic.severity,
+            "line": line,
+            "column": column,
+            "path": diagnostic.path.to_string(),
+            "message": diagnostic.message,
+            "fix": repair.as_ref().map(|repair| &repair.title),
+        })
+    });
+    text::to_json(&json!({ "diagnostics": entries.collect::<Value>() }))
+}
+
+pub fn print_notes(notes: &[Diagnostic]) {
+    for note in notes {
+        eprintln!("{}", one_line(note));
+    }
+}
+
+fn one_line(diagnostic: &Diagnostic) -> String {
+    printable(&format!("{}: {}", <&str>::from(diagnostic.severity), diagnostic.message))
+}
+
+pub fn report(report: &Report) -> String {
+    let counts: Vec<String> = report.counts.iter().map(|(rule, count)| format!("{count} {}", rule.name())).collect();
+    let counts = if counts.is_empty() { String::new() } else { format!(" ({})", counts.join(", ")) };
+    let lines = report.violations.iter().map(violation).chain(report.unlisted()).chain([report.summary() + &counts]);
+    lines.map(|line| printable(&line) + "\n").collect()
+}
+
+fn violation(Violation { rule, file, line, path, message, model, .. }: &Violation) -> String {
+    let file = file.as_ref().map(|file| format!("{file} ")).unwrap_or_default();
+    let closest = model.as_ref().map(|model| format!(" (closest schema: {model})")).unwrap_or_default();
+    let path = if path.is_empty() { String::new() } else { format!("{path}  ") };
+    format!("{file}line {line}  {path}{message} [{}]{closest}", rule.name())
+}
+
+/// Keys come from the data, and must not steer the terminal.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{FFFD}")
+}

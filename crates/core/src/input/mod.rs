@@ -1,0 +1,15 @@
+//! From the bytes of a file, pushed in chunks of any size, to its JSON messages.
+
+mod decode;
+mod framing;
+mod lines;
+mod resume;
+mod splitter;
+mod stream;
+mod unreadable;
+
+pub use self::decode::{decode, decode_head};
+pub use self::framing::{Expectation, Framing};
+pub use self::lines::Lines;
+pub use self::stream::{Consumer, MESSAGE_LIMIT, Stream};
+pub use self::unreadable::Unreadable;

@@ -1,0 +1,17 @@
+//! Schemawright's rules: the models, their text form, their checks, and running them on data.
+//!
+//! This crate does no I/O and knows nothing of the browser. Callers push bytes in and take values out.
+
+pub mod diagnostic;
+pub mod formerly;
+pub mod input;
+pub mod literal;
+pub mod model;
+pub mod path;
+pub mod payload;
+pub mod project;
+pub mod report;
+pub mod table;
+pub mod text;
+pub mod value;
+pub mod wording;

@@ -1,0 +1,157 @@
+//! Which type the booleans, numbers and strings seen at one place suggest. Only types whose coding read them all compete.
+
+use heck::ToSnakeCase;
+use strum::VariantArray;
+
+use crate::payload::coding::{self, Coding, Spelling, Token};
+use crate::payload::{Item, ItemType};
+use crate::value::TimeUnit;
+
+/// Words in a key that make a number of the right size a time.
+const TIME_WORDS: &[&str] = &[
+    "at",
+    "created",
+    "date",
+    "datetime",
+    "dt",
+    "end",
+    "epoch",
+    "expires",
+    "modified",
+    "received",
+    "seen",
+    "sent",
+    "start",
+    "sunrise",
+    "sunset",
+    "t",
+    "time",
+    "timestamp",
+    "tm",
+    "ts",
+    "tst",
+    "unix",
+    "updated",
+    "utc",
+    "when",
+];
+/// Last words of a key whose digits name something rather than measure it.
+const LABEL_WORDS: &[&str] = &[
+    "addr", "address", "code", "eui", "firmware", "fw", "iccid", "id", "ids", "imei", "imsi", "key", "mac", "name",
+    "number", "phone", "rev", "serial", "sn", "uid", "ver", "version", "zip",
+];
+/// The years 2015 to 2040 in seconds: so narrow that a count within them is a time, whatever its key.
+const PRESENT: std::ops::Range<i64> = 1_420_070_400..2_208_988_800;
+
+/// In the order of preference.
+const CANDIDATES: [(ItemType, Coding); 9] = [
+    (ItemType::Boolean, Coding::Boolean),
+    (ItemType::Integer, Coding::Integer(Spelling::Number)),
+    (ItemType::Decimal, Coding::Decimal(Spelling::Number)),
+    (ItemType::TimestampRfc3339, Coding::Rfc3339),
+    (ItemType::BooleanText, Coding::BooleanAs(Spelling::Text)),
+    (ItemType::IntegerText, Coding::Integer(Spelling::Text)),
+    (ItemType::DecimalText, Coding::Decimal(Spelling::Text)),
+    (ItemType::IntegerHex, Coding::Hex(None)),
+    (ItemType::Text, Coding::Text),
+];
+
+#[derive(Clone)]
+pub(super) struct Scalars {
+    /// Whether there were booleans, numbers and strings.
+    kinds: [bool; 3],
+    /// For each of [`CANDIDATES`], whether it has suited every value.
+    suits: [bool; CANDIDATES.len()],
+    has_hex_prefix: bool,
+    /// The least and the greatest integer.
+    extremes: (i64, i64),
+}
+
+impl Default for Scalars {
+    fn default() -> Self {
+        Self {
+            kinds: [false; 3],
+            suits: [true; CANDIDATES.len()],
+            has_hex_prefix: false,
+            extremes: (i64::MAX, i64::MIN),
+        }
+    }
+}
+
+impl Scalars {
+    pub fn kinds(&self) -> impl Iterator<Item = &'static str> {
+        ["booleans", "numbers", "text"].into_iter().zip(self.kinds).filter_map(|(kind, seen)| seen.then_some(kind))
+    }
+
+    pub fn observe(&mut self, token: Token<'_>) {
+        match token {
+            Token::Boolean(_) => self.kinds[0] = true,
+            Token::Number(_) => self.kinds[1] = true,
+            Token::Text(text) => {
+                self.kinds[2] = true;
+                self.has_hex_prefix |= text.starts_with("0x") || text.starts_with("0X");
+            }
+        }
+        for (suits, (_, coding)) in self.suits.iter_mut().zip(CANDIDATES).filter(|(suits, _)| **suits) {
+            *suits = is_natural(coding, token) && coding.read(token).is_ok();
+            if let (true, Coding::Integer(spelling)) = (*suits, coding)
+                && let Ok(integer) = coding::integer(spelling, token)
+            {
+                self.extremes = (self.extremes.0.min(integer), self.extremes.1.max(integer));
+            }
+        }
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.kinds.iter_mut().zip(other.kinds).for_each(|(seen, theirs)| *seen |= theirs);
+        self.suits.iter_mut().zip(other.suits).for_each(|(suits, theirs)| *suits &= theirs);
+        self.has_hex_prefix |= other.has_hex_prefix;
+        self.extremes = (self.extremes.0.min(other.extremes.0), self.extremes.1.max(other.extremes.1));
+    }
+
+    /// An item for these values, which stand under `key`. None if no type holds them all.
+    pub fn item(&self, key: &str) -> Option<Item> {
+        let key = key.to_snake_case();
+        let is_label = key.rsplit('_').next().is_some_and(|word| LABEL_WORDS.contains(&word));
+        let mut suited = CANDIDATES.iter().zip(self.suits).filter(|&(_, suits)| suits).map(|(&(r#type, _), _)| r#type);
+        let r#type = suited.find(|r#type| match r#type {
+            ItemType::IntegerText | ItemType::DecimalText => !is_label,
+            ItemType::IntegerHex => self.has_hex_prefix && !is_label,
+            _ => true,
+        })?;
+        let as_time = match r#type {
+            ItemType::Integer if !is_label => Some(ItemType::TimestampInteger),
+            ItemType::IntegerText => Some(ItemType::TimestampText),
+            _ => None,
+        };
+        Some(match as_time.zip(self.time_unit(&key)) {
+            Some((r#type, unit)) => {
+                Item { unit: Some(unit).filter(|&unit| unit != TimeUnit::default()), ..Item::new(r#type) }
+            }
+            None => Item::new(r#type),
+        })
+    }
+
+    fn time_unit(&self, key: &str) -> Option<TimeUnit> {
+        let is_named_so = key.split('_').any(|word| TIME_WORDS.contains(&word));
+        let extremes = [self.extremes.0, self.extremes.1];
+        TimeUnit::VARIANTS.iter().copied().find(|unit| {
+            let is_now = |count: i64| PRESENT.contains(&(count / 10_i64.pow(unit.decimals().into())));
+            extremes.into_iter().all(|count| unit.plausible().contains(&count) && (is_named_so || is_now(count)))
+        })
+    }
+}
+
+/// Whether reading `token` in `coding` would lose nothing that its spelling says: `12.0` is a measurement that happens
+/// to be whole, and the zeros of `"0042"` or the sign of `"+4420"` belong to a code.
+fn is_natural(coding: Coding, token: Token<'_>) -> bool {
+    match (coding, token) {
+        (Coding::Integer(_), Token::Number(digits)) => !digits.iter().any(|byte| matches!(byte, b'.' | b'e' | b'E')),
+        (Coding::Integer(_) | Coding::Decimal(_), Token::Text(text)) => {
+            let digits = text.strip_prefix('-').unwrap_or(text).as_bytes();
+            let is_plain = digits.iter().all(|byte| byte.is_ascii_digit() || *byte == b'.');
+            is_plain && !matches!(digits, [b'0', b'0'..=b'9', ..] | [b'.', ..] | [.., b'.'])
+        }
+        _ => true,
+    }
+}

@@ -1,0 +1,94 @@
+//! Payload schemas: what a device sends, as a tree of typed items.
+//!
+//! A [`Schema`] is what the user wrote, and may break rules. A [`Validator`] compiles one that breaks none into a plan,
+//! in which wrong states cannot be expressed, and runs that on data.
+
+mod address;
+mod changes;
+mod check;
+mod coding;
+mod edit;
+mod infer;
+mod item;
+mod item_type;
+mod names;
+mod plan;
+mod rows;
+mod scalar;
+mod setting;
+mod storage;
+mod validator;
+mod walk;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::address::Address;
+pub use self::changes::{record_renames, retyped_columns};
+pub use self::check::{DEPTH_LIMIT, check};
+pub use self::coding::{Coding, Spelling};
+pub use self::edit::Move;
+pub use self::infer::Inference;
+pub use self::item::{Item, Transform};
+pub use self::item_type::{Family, ItemType};
+pub use self::rows::{Column, Row, RowSink};
+pub use self::scalar::{Bounds, Scalar, preview};
+pub use self::setting::Setting;
+pub use self::storage::storage_table;
+pub use self::validator::Validator;
+use crate::formerly::Formerly;
+use crate::project::Folder;
+
+/// The most bytes of sample messages that the studio keeps with a schema.
+pub const SAMPLES_LIMIT: usize = 64 << 10;
+/// The widths at which hexadecimal text can be read as two's complement.
+pub const SIGNED_BITS: [u32; 4] = [8, 16, 32, 64];
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Schema {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "Formerly::is_empty")]
+    pub formerly: Formerly,
+    #[serde(default = "default_device_type")]
+    pub device_type: String,
+    #[serde(default = "default_message_type")]
+    pub message_type: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub description: String,
+    pub root: Item,
+    /// Messages as they were pasted, so that every digit and even a broken line is kept.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub samples: String,
+}
+
+impl Schema {
+    /// An empty schema, filed under the default device and message type.
+    pub fn new(name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            formerly: Formerly::default(),
+            device_type: default_device_type(),
+            message_type: default_message_type(),
+            description: String::new(),
+            root: Item::new(ItemType::Object),
+            samples: String::new(),
+        }
+    }
+
+    pub fn folder(&self) -> Folder {
+        Folder::message_type(&self.device_type, &self.message_type)
+    }
+
+    pub fn file_under(&mut self, folder: &Folder) {
+        self.device_type.clone_from(&folder.device_type);
+        self.message_type = folder.message_type.clone().unwrap_or_else(default_message_type);
+    }
+}
+
+fn default_device_type() -> String {
+    "Device".to_owned()
+}
+
+fn default_message_type() -> String {
+    "Messages".to_owned()
+}

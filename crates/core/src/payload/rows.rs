@@ -1,0 +1,169 @@
+//! From the values of a message to the rows that store it.
+//!
+//! The message, and each element of a list, is a *frame* of the values directly in it. A frame with no frames inside it
+//! is a row, completed by the frames around it. Rows are put together only once the whole message is read, since an
+//! outer value may follow the list, or turn out to be wrong.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Schema, storage};
+use crate::table::FieldType;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Column {
+    pub name: String,
+    pub field_type: FieldType,
+    pub unit_of_measure: String,
+    pub is_payload_timestamp: bool,
+}
+
+impl Schema {
+    pub fn columns(&self) -> Vec<Column> {
+        let column = |item: &super::Item| Column {
+            name: item.name.clone(),
+            field_type: storage::field_type(item),
+            unit_of_measure: item.unit_of_measure.clone(),
+            is_payload_timestamp: item.payload_timestamp,
+        };
+        self.root.stored().map(column).collect()
+    }
+}
+
+/// Where the rows of valid messages go.
+pub trait RowSink {
+    /// While this is false, no time is spent on rows.
+    fn wants_rows(&self) -> bool;
+
+    /// `schema` is the position, among those tried, of the one that the message matched.
+    fn row(&mut self, schema: usize, row: Row<'_>);
+}
+
+/// No rows.
+impl RowSink for () {
+    fn wants_rows(&self) -> bool {
+        false
+    }
+
+    fn row(&mut self, _: usize, _: Row<'_>) {}
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Row<'a> {
+    text: &'a str,
+    cells: &'a [Cell],
+}
+
+impl<'a> Row<'a> {
+    /// The value in each column, as exact text.
+    pub fn cells(self) -> impl Iterator<Item = Option<&'a str>> {
+        self.cells.iter().map(move |cell| cell.clone().map(|span| &self.text[span]))
+    }
+}
+
+type Cell = Option<Range<usize>>;
+
+/// Which columns the frames of a schema have.
+#[derive(Debug)]
+pub(super) struct Layout {
+    /// The first is the message's.
+    pub scopes: Vec<Scope>,
+    pub columns: usize,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Scope {
+    /// The column of each slot.
+    columns: Vec<usize>,
+    /// The scopes of the lists directly in this one.
+    lists: Vec<usize>,
+}
+
+impl Layout {
+    /// Returns the new column's slot.
+    pub fn add_column(&mut self, scope: usize) -> usize {
+        self.scopes[scope].columns.push(self.columns);
+        self.columns += 1;
+        self.scopes[scope].columns.len() - 1
+    }
+
+    pub fn add_scope(&mut self, parent: usize) -> usize {
+        let scope = self.scopes.len();
+        self.scopes[parent].lists.push(scope);
+        self.scopes.push(Scope::default());
+        scope
+    }
+}
+
+/// The frames of one message. Its memory serves message after message.
+#[derive(Default)]
+pub(super) struct Frames {
+    /// In the order in which they were opened.
+    opened: Vec<Frame>,
+    slots: Vec<Cell>,
+    text: String,
+    row: Vec<Cell>,
+}
+
+#[derive(Clone, Copy)]
+struct Frame {
+    scope: usize,
+    first_slot: usize,
+    /// The first frame that is not inside this one.
+    end: usize,
+}
+
+impl Frames {
+    pub fn clear(&mut self) {
+        self.opened.clear();
+        self.slots.clear();
+        self.text.clear();
+    }
+
+    pub fn open(&mut self, layout: &Layout, scope: usize) -> usize {
+        self.opened.push(Frame { scope, first_slot: self.slots.len(), end: 0 });
+        self.slots.resize(self.slots.len() + layout.scopes[scope].columns.len(), None);
+        self.opened.len() - 1
+    }
+
+    pub fn close(&mut self, frame: usize) {
+        self.opened[frame].end = self.opened.len();
+    }
+
+    #[inline]
+    pub fn set(&mut self, frame: usize, slot: usize, write: impl FnOnce(&mut String)) {
+        let start = self.text.len();
+        write(&mut self.text);
+        self.slots[self.opened[frame].first_slot + slot] = Some(start..self.text.len());
+    }
+
+    pub fn emit(&mut self, layout: &Layout, each_row: &mut impl FnMut(Row<'_>)) {
+        self.row.resize(layout.columns, None);
+        self.emit_frame(layout, 0, each_row);
+    }
+
+    fn emit_frame(&mut self, layout: &Layout, index: usize, each_row: &mut impl FnMut(Row<'_>)) {
+        let frame = self.opened[index];
+        let scope = &layout.scopes[frame.scope];
+        for (&column, cell) in scope.columns.iter().zip(&self.slots[frame.first_slot..]) {
+            self.row[column].clone_from(cell);
+        }
+        if frame.end == index + 1 {
+            each_row(Row { text: &self.text, cells: &self.row });
+        }
+        // Going by the schema's order of lists makes the rows independent of the order of keys.
+        for &list in &scope.lists {
+            let mut inner = index + 1;
+            while inner < frame.end {
+                if self.opened[inner].scope == list {
+                    self.emit_frame(layout, inner, each_row);
+                }
+                inner = self.opened[inner].end;
+            }
+        }
+        for &column in &scope.columns {
+            self.row[column] = None;
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! The table that stores a schema's rows.
+
+use super::{Coding, Item, ItemType, Schema};
+use crate::table::{Field, FieldType, Index, Table};
+
+pub fn storage_table(schema: &Schema) -> Table {
+    let mut fields = Vec::new();
+    add_fields(&schema.root, true, &mut fields);
+    let timestamps = schema.root.stored().filter(|item| item.payload_timestamp);
+    let indexes = timestamps.map(|item| Index { fields: vec![item.name.clone()] }).collect();
+    Table { name: schema.name.clone(), description: schema.description.clone(), fields, indexes }
+}
+
+fn add_fields(item: &Item, is_in_every_row: bool, fields: &mut Vec<Field>) {
+    let mandatory = is_in_every_row && !item.may_be_absent();
+    if item.r#type.is_stored() {
+        let description = match (item.description.as_str(), item.unit_of_measure.as_str()) {
+            (text, "") | ("", text) => text.to_owned(),
+            (description, unit) => format!("{description} ({unit})"),
+        };
+        fields.push(Field { name: item.name.clone(), field_type: field_type(item), mandatory, description });
+    }
+    // A message whose lists are empty still gives a row.
+    for child in item.children() {
+        add_fields(child, mandatory && item.r#type != ItemType::List, fields);
+    }
+}
+
+/// The narrowest type that holds every value of a stored item.
+pub(super) fn field_type(item: &Item) -> FieldType {
+    match Coding::of(item) {
+        Some(Coding::Boolean | Coding::BooleanAs(_)) => FieldType::Boolean,
+        Some(Coding::Integer(_) | Coding::Hex(Some(_))) if item.transforms.is_empty() => FieldType::BigInt,
+        Some(Coding::Hex(None)) if item.transforms.is_empty() => FieldType::Decimal(Some((20, 0))),
+        Some(Coding::Integer(_) | Coding::Hex(_) | Coding::Decimal(_)) => FieldType::Decimal(None),
+        Some(Coding::Unix(_, unit)) => FieldType::Timestamp(unit.decimals()),
+        Some(Coding::Rfc3339) => FieldType::Timestamp(9),
+        Some(Coding::Text) | None => FieldType::Text,
+    }
+}

@@ -1,0 +1,82 @@
+//! What came of running a model on data.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use strum::{EnumCount, IntoStaticStr, VariantArray};
+
+use crate::wording::counted;
+
+/// The most violations that a report lists. Its counts cover all of them.
+pub const LISTED_VIOLATIONS: usize = 1000;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    pub records: u64,
+    pub valid: u64,
+    pub invalid: u64,
+    pub counts: BTreeMap<Rule, u64>,
+    pub violations: Vec<Violation>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Violation {
+    pub rule: Rule,
+    /// Given when a run has several files.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    pub line: u64,
+    /// A JSON Pointer into the record.
+    pub path: String,
+    pub message: String,
+    /// The model that came closest, given when several were tried.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub model: Option<String>,
+    /// A JSON Pointer into the model, to the part whose rule is broken.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub item: Option<String>,
+}
+
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, EnumCount, IntoStaticStr, VariantArray,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Rule {
+    Syntax,
+    Limit,
+    Type,
+    Mandatory,
+    Null,
+    UnknownKey,
+    DuplicateKey,
+    TimestampUnit,
+    Minimum,
+    Maximum,
+    Length,
+    Pattern,
+    AllowedValues,
+}
+
+impl Rule {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}
+
+impl Report {
+    /// `3 records: 2 valid, 1 invalid`.
+    pub fn summary(&self) -> String {
+        format!("{} records: {} valid, {} invalid", self.records, self.valid, self.invalid)
+    }
+
+    /// `and 5 more violations`, when the list is capped.
+    pub fn unlisted(&self) -> Option<String> {
+        let more = self.counts.values().sum::<u64>() - self.violations.len() as u64;
+        (more > 0).then(|| format!("and {}", counted(more, "more violation")))
+    }
+
+    pub(crate) fn room(&self) -> usize {
+        LISTED_VIOLATIONS.saturating_sub(self.violations.len())
+    }
+}

@@ -1,0 +1,158 @@
+//! The one text form of models and projects: the text mode, the download and the stored document.
+//!
+//! Reading, errors and completion all follow from a model's serde derives, so a new kind of model gets them for free.
+
+mod comments;
+mod complete;
+mod layout;
+mod problem;
+mod reader;
+mod syntax;
+mod tokens;
+
+use serde::Serialize;
+
+pub use self::comments::{Comment, comments};
+pub use self::complete::{Completion, Completions, complete};
+pub use self::layout::format;
+pub use self::problem::{Edit, Problem, Repair};
+use self::syntax::Tree;
+pub use self::tokens::{is_ours, set_top_level, top_level_text};
+use crate::diagnostic::{Code, Diagnostic, Fix};
+use crate::model::Model;
+use crate::path::{Path, Step};
+use crate::project::Project;
+
+/// The value of `"schemawright"` in the files that this release writes.
+pub const FORMAT_VERSION: u32 = 1;
+/// The most bytes that a model or project file may have.
+pub const SIZE_LIMIT: u32 = 64 << 20;
+
+const VERSION_KEY: &str = "schemawright";
+const KIND_KEY: &str = "kind";
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum File {
+    Model(Box<Model>),
+    Project(Project),
+}
+
+#[derive(Debug)]
+pub struct Reading {
+    /// Present when everything in the text was understood. It may still break rules.
+    pub file: Option<File>,
+    /// In the order of the text.
+    pub problems: Vec<Problem>,
+}
+
+/// Reads `text` without checking the rules of its models.
+pub fn read(text: &str) -> Reading {
+    read_and(text, |_| Vec::new())
+}
+
+/// Reads `text` and checks its models.
+pub fn check(text: &str) -> Reading {
+    read_and(text, File::check)
+}
+
+/// Reads `text` and adds the diagnostics of `check`, which also runs on text that is only partly understood.
+pub fn read_and(text: &str, check: impl FnOnce(&File) -> Vec<Diagnostic>) -> Reading {
+    let refuse = |problems| Reading { file: None, problems: problem::in_order(text, problems) };
+    let (tree, mut problems) = Tree::parse(text);
+    let Some(tree) = tree else { return refuse(problems) };
+    let version = check_version(&tree);
+    if let Some(newer) = version.as_ref().filter(|version| version.fix.is_none()) {
+        return refuse(vec![tree.locate(newer.clone())]);
+    }
+
+    let (file, misreadings) = read_file(&tree);
+    let broken_rules = file.as_ref().map(check).unwrap_or_default();
+    let broken_rules = misreadings.without_echoes(broken_rules);
+    let understood = problems.is_empty() && version.is_none() && misreadings.is_empty();
+    let diagnostics = version.into_iter().chain(misreadings.into_diagnostics()).chain(broken_rules);
+    problems.extend(diagnostics.map(|diagnostic| tree.locate(diagnostic)));
+    Reading { file: file.filter(|_| understood), problems: problem::in_order(text, problems) }
+}
+
+/// The canonical text of a model or a project.
+pub fn write(content: &impl Serialize) -> String {
+    #[derive(Serialize)]
+    struct Versioned<T> {
+        schemawright: u32,
+        #[serde(flatten)]
+        content: T,
+    }
+    to_json(&Versioned { schemawright: FORMAT_VERSION, content })
+}
+
+/// Any JSON document in the layout of our own files.
+pub fn to_json(value: &impl Serialize) -> String {
+    layout::lay_out(&serde_json::to_string(value).unwrap_or_default())
+}
+
+/// The position of the model that a path into a project is in.
+pub fn model_index(path: &Path) -> Option<usize> {
+    match path.0.as_slice() {
+        [Step::Key(key), Step::Index(index), ..] if key == "models" => Some(*index),
+        _ => None,
+    }
+}
+
+fn read_file(tree: &Tree<'_>) -> (Option<File>, reader::Misreadings) {
+    let has = |key| tree.value_at(&Path::from([key])).is_some();
+    if has(KIND_KEY) || has("root") || !(has("models") || has("deviceTypes")) {
+        let (model, misreadings) = reader::read(tree.root());
+        (model.map(File::Model), misreadings)
+    } else {
+        let (project, misreadings) = reader::read(tree.root());
+        (project.map(File::Project), misreadings)
+    }
+}
+
+fn check_version(tree: &Tree<'_>) -> Option<Diagnostic> {
+    let at = Path::from([VERSION_KEY]);
+    let version = tree.value_at(&at).and_then(|value| value.as_number_lit()?.value.parse::<u32>().ok());
+    match version {
+        Some(FORMAT_VERSION) => None,
+        Some(newer) if newer > FORMAT_VERSION => {
+            let message = format!(
+                "This is format {newer}, from a newer Schemawright; this one reads format {FORMAT_VERSION}. Update to open it."
+            );
+            Some(Diagnostic::error(Code::FormatVersion, at, message))
+        }
+        _ => {
+            let message = format!("A Schemawright file has \"{VERSION_KEY}\": {FORMAT_VERSION}.");
+            Some(Diagnostic::error(Code::FormatVersion, at, message).with_fix(Fix::set(FORMAT_VERSION)))
+        }
+    }
+}
+
+impl File {
+    pub fn check(&self) -> Vec<Diagnostic> {
+        match self {
+            Self::Model(model) => model.check(&Path::default()),
+            Self::Project(project) => project.check(),
+        }
+    }
+
+    pub fn into_model(self) -> Option<Model> {
+        match self {
+            Self::Model(model) => Some(*model),
+            Self::Project(_) => None,
+        }
+    }
+
+    /// A file of one model counts as a nameless project.
+    pub fn into_project(self) -> Project {
+        match self {
+            Self::Model(model) => Project { models: vec![*model], ..Project::default() },
+            Self::Project(project) => project,
+        }
+    }
+}
+
+impl Reading {
+    pub fn has_errors(&self) -> bool {
+        self.problems.iter().any(|problem| problem.diagnostic.is_error())
+    }
+}

@@ -1,0 +1,7 @@
+//! Exact numbers and times. Nothing here passes through floating point.
+
+mod decimal;
+mod time;
+
+pub use self::decimal::{DIGIT_LIMIT, Decimal, DecimalError};
+pub use self::time::{Time, TimeError, TimeUnit};

@@ -1,0 +1,192 @@
+//! Instants from the year 1 to 9999, to the nanosecond.
+
+use std::fmt;
+use std::ops::{Range, RangeInclusive};
+
+use jiff::SignedDuration;
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+use strum::{IntoStaticStr, VariantArray};
+
+const NANOS_PER_SECOND: u32 = 1_000_000_000;
+const SECONDS_PER_DAY: i64 = 86_400;
+const EPOCH: Date = Date::constant(1970, 1, 1);
+const YEARS_1_TO_9999: RangeInclusive<i64> = -62_135_596_800..=253_402_300_799;
+const YEAR_1970: Range<i64> = 0..31_536_000;
+const YEARS_2000_TO_2100: Range<i64> = 946_684_800..4_133_980_800;
+
+/// Not `jiff::Timestamp`, which ends a day short of 9999-12-31, the usual "no end", and has no leap second.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Time {
+    seconds: i64,
+    /// A second more during a leap second.
+    nanos: u32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TimeError {
+    Malformed,
+    /// Well formed, but not on the calendar or the clock, as 31 April.
+    Impossible,
+    OutOfRange,
+    FinerThanNanoseconds,
+}
+
+/// Coarsest first.
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, VariantArray, IntoStaticStr,
+)]
+#[strum(serialize_all = "lowercase")]
+pub enum TimeUnit {
+    #[serde(rename = "s")]
+    Seconds,
+    #[default]
+    #[serde(rename = "ms")]
+    Milliseconds,
+    #[serde(rename = "us", alias = "µs")]
+    Microseconds,
+    #[serde(rename = "ns")]
+    Nanoseconds,
+}
+
+impl TimeUnit {
+    /// How many decimals of a second the unit has.
+    pub const fn decimals(self) -> u8 {
+        self as u8 * 3
+    }
+
+    #[inline]
+    const fn per_second(self) -> i64 {
+        [1, 1_000, 1_000_000, 1_000_000_000][self as usize]
+    }
+
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    /// The counts that are times.
+    pub fn range(self) -> RangeInclusive<i64> {
+        let per_second = self.per_second();
+        let end = (YEARS_1_TO_9999.end() + 1).checked_mul(per_second).map_or(i64::MAX, |end| end - 1);
+        YEARS_1_TO_9999.start().saturating_mul(per_second)..=end
+    }
+
+    /// The counts that fall in the years 2000 to 2100, as a device's clock does.
+    #[inline]
+    pub fn plausible(self) -> Range<i64> {
+        YEARS_2000_TO_2100.start * self.per_second()..YEARS_2000_TO_2100.end * self.per_second()
+    }
+
+    /// The counts that fall in 1970 in this unit but are plausible in a coarser one, for each such unit.
+    #[inline]
+    pub fn mix_ups(self) -> impl Iterator<Item = (Self, Range<i64>)> {
+        // Every count that is plausible in one unit is in 1970 in all finer ones.
+        const _: () = assert!(YEARS_2000_TO_2100.end / 1000 < YEAR_1970.end);
+        Self::VARIANTS[..self as usize].iter().map(|&coarser| (coarser, coarser.plausible()))
+    }
+}
+
+impl Time {
+    #[inline]
+    pub fn from_unix(count: i64, unit: TimeUnit) -> Result<Self, TimeError> {
+        let per_second = unit.per_second();
+        let nanos = count.rem_euclid(per_second) * (i64::from(NANOS_PER_SECOND) / per_second);
+        Self::new(count.div_euclid(per_second), u32::try_from(nanos).unwrap_or_default())
+    }
+
+    /// The first count of `unit` that is not before this time, and the last that is not after it.
+    pub fn to_unix(self, unit: TimeUnit) -> (i128, i128) {
+        let nanos = i128::from(self.seconds) * i128::from(NANOS_PER_SECOND) + i128::from(self.nanos);
+        let size = i128::from(i64::from(NANOS_PER_SECOND) / unit.per_second());
+        ((nanos + size - 1).div_euclid(size), nanos.div_euclid(size))
+    }
+
+    /// Reads the `date-time` of RFC 3339 and nothing else; jiff's parser takes much more of ISO 8601.
+    pub fn parse(text: &[u8]) -> Result<Self, TimeError> {
+        let Some((&[y1, y2, y3, y4, b'-', m1, m2, b'-', d1, d2, b'T' | b't'], rest)) = text.split_first_chunk() else {
+            return Err(TimeError::Malformed);
+        };
+        let Some((&[h1, h2, b':', n1, n2, b':', s1, s2], rest)) = rest.split_first_chunk() else {
+            return Err(TimeError::Malformed);
+        };
+        let (fraction, offset_hours, offset_minutes, sign) = match *rest {
+            [ref fraction @ .., b'Z' | b'z'] => (fraction, 0, 0, 1),
+            [ref fraction @ .., sign @ (b'+' | b'-'), h1, h2, b':', m1, m2] => {
+                (fraction, two_digits(h1, h2)?, two_digits(m1, m2)?, if sign == b'-' { -1 } else { 1 })
+            }
+            _ => return Err(TimeError::Malformed),
+        };
+        let year = i16::from(two_digits(y1, y2)?) * 100 + i16::from(two_digits(y3, y4)?);
+        let (month, day) = (two_digits(m1, m2)?, two_digits(d1, d2)?);
+        let (hour, minute, second) = (two_digits(h1, h2)?, two_digits(n1, n2)?, two_digits(s1, s2)?);
+        let nanos = nanos(fraction)?;
+
+        let date = Date::new(year, month, day).map_err(|_| TimeError::Impossible)?;
+        let minutes = i64::from(hour - sign * offset_hours) * 60 + i64::from(minute - sign * offset_minutes);
+        let seconds = date.duration_since(EPOCH).as_secs() + minutes * 60 + i64::from(second.min(59));
+        let is_leap = second == 60 && (seconds + 1) % SECONDS_PER_DAY == 0;
+        if hour.max(offset_hours) > 23 || minute.max(offset_minutes) > 59 || (second > 59 && !is_leap) {
+            return Err(TimeError::Impossible);
+        }
+        Self::new(seconds, nanos + u32::from(is_leap) * NANOS_PER_SECOND)
+    }
+
+    #[inline]
+    fn new(seconds: i64, nanos: u32) -> Result<Self, TimeError> {
+        if YEARS_1_TO_9999.contains(&seconds) { Ok(Self { seconds, nanos }) } else { Err(TimeError::OutOfRange) }
+    }
+
+    /// Appends the time in RFC 3339, in UTC, with only the decimals that it needs.
+    pub fn write(self, out: &mut String) {
+        let (days, clock) = (self.seconds.div_euclid(SECONDS_PER_DAY), self.seconds.rem_euclid(SECONDS_PER_DAY));
+        let date = EPOCH.saturating_add(SignedDuration::from_hours(days * 24));
+        let second = clock % 60 + i64::from(self.nanos / NANOS_PER_SECOND);
+        let mut text = *b"0000-00-00T00:00:00.000000000";
+        for (place, mut number) in [
+            (0..4, date.year().into()),
+            (5..7, date.month().into()),
+            (8..10, date.day().into()),
+            (11..13, clock / 3600),
+            (14..16, clock / 60 % 60),
+            (17..19, second),
+            (20..29, (self.nanos % NANOS_PER_SECOND).into()),
+        ] {
+            for digit in text[place].iter_mut().rev() {
+                *digit += u8::try_from(number % 10).unwrap_or_default();
+                number /= 10;
+            }
+        }
+        out.push_str(str::from_utf8(&text).unwrap_or_default().trim_end_matches('0').trim_end_matches('.'));
+        out.push('Z');
+    }
+}
+
+#[inline]
+fn two_digits(tens: u8, ones: u8) -> Result<i8, TimeError> {
+    if tens.is_ascii_digit() && ones.is_ascii_digit() {
+        Ok(((tens - b'0') * 10 + (ones - b'0')).cast_signed())
+    } else {
+        Err(TimeError::Malformed)
+    }
+}
+
+/// Reads a point and its decimals, or nothing.
+fn nanos(fraction: &[u8]) -> Result<u32, TimeError> {
+    let decimals = match fraction {
+        [] => return Ok(0),
+        [b'.', decimals @ ..] if !decimals.is_empty() && decimals.iter().all(u8::is_ascii_digit) => decimals,
+        _ => return Err(TimeError::Malformed),
+    };
+    if decimals.iter().skip(9).any(|&digit| digit != b'0') {
+        return Err(TimeError::FinerThanNanoseconds);
+    }
+    Ok((0..9).fold(0, |nanos, place| nanos * 10 + decimals.get(place).map_or(0, |digit| u32::from(digit - b'0'))))
+}
+
+impl fmt::Display for Time {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = String::new();
+        self.write(&mut text);
+        f.write_str(&text)
+    }
+}

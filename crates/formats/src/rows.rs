@@ -1,0 +1,104 @@
+//! Stored rows as CSV or NDJSON.
+
+use schemawright_core::payload::{Column, Row, RowSink, Schema};
+use schemawright_core::table::FieldType;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum RowFormat {
+    Csv,
+    Ndjson,
+}
+
+pub struct RowWriter {
+    /// What has been written. The owner drains it as it goes.
+    pub output: Vec<u8>,
+    format: RowFormat,
+    /// Present for each schema whose rows are written.
+    layouts: Vec<Option<Layout>>,
+}
+
+/// For each column, the bytes that precede its value, and its type.
+type Layout = Vec<(Vec<u8>, FieldType)>;
+
+impl RowWriter {
+    /// Writes the rows of every schema as NDJSON, in which each row names its own columns.
+    pub fn of_all(schemas: &[Schema]) -> Self {
+        let layouts = schemas.iter().map(|schema| Some(layout(RowFormat::Ndjson, &schema.columns())));
+        Self { output: Vec::new(), format: RowFormat::Ndjson, layouts: layouts.collect() }
+    }
+
+    /// Writes the rows of the schema at `chosen` alone.
+    pub fn of_one(schemas: &[Schema], chosen: usize, format: RowFormat) -> Self {
+        let columns = schemas.get(chosen).map(Schema::columns).unwrap_or_default();
+        let mut output = Vec::new();
+        if format == RowFormat::Csv {
+            for (index, column) in columns.iter().enumerate() {
+                output.extend((index > 0).then_some(b','));
+                write_csv_text(&column.name, &mut output);
+            }
+            output.push(b'\n');
+        }
+        let layouts = (0..schemas.len()).map(|index| (index == chosen).then(|| layout(format, &columns)));
+        Self { output, format, layouts: layouts.collect() }
+    }
+}
+
+fn layout(format: RowFormat, columns: &[Column]) -> Layout {
+    let columns = columns.iter().enumerate().map(|(index, column)| {
+        let mut lead = Vec::from_iter((index > 0).then_some(b','));
+        if format == RowFormat::Ndjson {
+            write_json_text(&column.name, &mut lead);
+            lead.push(b':');
+        }
+        (lead, column.field_type)
+    });
+    columns.collect()
+}
+
+impl RowSink for RowWriter {
+    fn wants_rows(&self) -> bool {
+        true
+    }
+
+    fn row(&mut self, schema: usize, row: Row<'_>) {
+        let Some(layout) = &self.layouts[schema] else { return };
+        let (out, is_json) = (&mut self.output, self.format == RowFormat::Ndjson);
+        out.extend(is_json.then_some(b'{'));
+        for ((lead, field_type), cell) in layout.iter().zip(row.cells()) {
+            out.extend_from_slice(lead);
+            match (cell, field_type, is_json) {
+                (None, _, true) => out.extend_from_slice(b"null"),
+                (None, _, false) => {}
+                (Some(text), FieldType::Text | FieldType::Timestamp(_), true) => write_json_text(text, out),
+                (Some(text), FieldType::Text, false) => write_csv_text(text, out),
+                (Some(plain), ..) => out.extend_from_slice(plain.as_bytes()),
+            }
+        }
+        out.extend_from_slice(if is_json { b"}\n" } else { b"\n" });
+    }
+}
+
+fn write_json_text(text: &str, out: &mut Vec<u8>) {
+    // Writing to memory cannot fail.
+    let _ = serde_json::to_writer(out, text);
+}
+
+/// Empty text is quoted, which tells it from null. Text that a spreadsheet would run as a formula gets an apostrophe.
+fn write_csv_text(text: &str, out: &mut Vec<u8>) {
+    let is_formula = text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r']);
+    // Some spreadsheets split at semicolons and tabs, where a formula could start too.
+    let is_special = |byte| matches!(byte, b',' | b'"' | b'\n' | b'\r' | b';' | b'\t');
+    let needs_quotes = text.is_empty() || text.bytes().fold(false, |found, byte| found | is_special(byte));
+    out.extend(needs_quotes.then_some(b'"'));
+    out.extend(is_formula.then_some(b'\''));
+    if needs_quotes {
+        for piece in text.split_inclusive('"') {
+            out.extend_from_slice(piece.as_bytes());
+            out.extend(piece.ends_with('"').then_some(b'"'));
+        }
+        out.push(b'"');
+    } else {
+        out.extend_from_slice(text.as_bytes());
+    }
+}

@@ -1,0 +1,109 @@
+//! Each job, as a few calls into the core.
+
+use js_sys::{Array, Uint8Array};
+use schemawright_core::diagnostic::{Code, Diagnostic, Noted};
+use schemawright_core::input::{self, Framing};
+use schemawright_core::model::Model;
+use schemawright_core::path::Path;
+use schemawright_core::payload::{self, Inference, RowSink, Schema, Validator};
+use schemawright_core::project::name_clash;
+use schemawright_core::text::{self, File, Problem};
+use schemawright_formats::rows::RowWriter;
+use schemawright_worker::{Check, Decode, Export, Infer, Inferred, Outcome, Preview, Retyped, Trial, Try, WriteRows};
+use web_sys::Blob;
+
+use crate::sheets::Sheets;
+use crate::{Call, blobs};
+
+pub fn check(job: &Check) -> Vec<Problem> {
+    let top = Path::default();
+    let reading = text::read_and(&job.text, |file| match (file, &job.taken) {
+        (File::Model(model), Some(taken)) if taken.contains(&model.identity()) => {
+            [vec![name_clash(&model.identity(), &top)], file.check()].concat()
+        }
+        (File::Project(_), Some(_)) => {
+            vec![Diagnostic::error(Code::WrongValue, top, "This is a whole project. Bring it in with Open file.")]
+        }
+        _ => file.check(),
+    });
+    reading.problems
+}
+
+pub fn retyped(job: &Retyped) -> Outcome<Retyped> {
+    Ok(payload::retyped_columns(&schema(&job.text)?, &schema(&job.earlier)?))
+}
+
+pub fn export(job: &Export) -> Outcome<Export> {
+    Ok(job.target.export(&schema(&job.text)?))
+}
+
+pub fn preview(job: &Preview) -> Outcome<Preview> {
+    payload::preview(&schema(&job.text)?.root, &job.sample)
+}
+
+pub async fn decode(job: &Decode, call: &Call) -> Outcome<Decode> {
+    let blob = call.blobs.first().ok_or("There is no file.")?;
+    if let Some(head) = job.head {
+        return Ok(input::decode_head(&blobs::read(blob, 0.0, head.into()).await?.to_vec()));
+    }
+    let bytes = blobs::read(blob, 0.0, f64::from(text::SIZE_LIMIT) + 1.0).await?;
+    input::decode(&bytes.to_vec())
+}
+
+pub async fn infer(job: &Infer, call: &Call) -> Outcome<Infer> {
+    let mut inference = Inference::default();
+    let mut framings = Vec::new();
+    for index in 0..call.blobs.len() {
+        framings.push(blobs::stream(call, index, job.framing, &mut inference, |_| Ok(())).await?);
+    }
+    let messages = inference.messages();
+    let Noted { value, notes } = inference.finish(&Inference::name_for(&job.stem))?;
+    Ok(Inferred { text: text::write(&Model::Payload(value)), notes, messages, framings })
+}
+
+pub async fn try_out(job: &Try, call: &Call) -> Outcome<Try> {
+    let (mut validator, framings) = run(job, call, Sheets::new, |_| Ok(())).await?;
+    let mut sheets = std::mem::take(&mut validator.sink.filled);
+    for (sheet, matched) in sheets.iter_mut().zip(validator.matched()) {
+        sheet.matched = matched;
+    }
+    Ok(Trial { report: validator.report, framings, sheets, is_capped: validator.sink.is_capped })
+}
+
+/// The rows leave this worker's memory as they are written: the browser keeps blobs on disk when they grow large.
+pub async fn write_rows(job: &WriteRows, call: &Call) -> Result<Blob, String> {
+    let blob = |parts: &Array| {
+        Blob::new_with_blob_sequence(parts).map_err(|_| "The browser has no room for the rows.".to_owned())
+    };
+    let parts = Array::new();
+    let drain = |writer: &mut RowWriter| {
+        let part = blob(&Array::of1(&Uint8Array::from(writer.output.drain(..).as_slice())))?;
+        parts.push(&part);
+        Ok(())
+    };
+    run(&job.trial, call, |schemas| RowWriter::of_one(schemas, job.schema, job.format), drain).await?;
+    blob(&parts)
+}
+
+async fn run<S: RowSink>(
+    job: &Try,
+    call: &Call,
+    sink: impl FnOnce(&[Schema]) -> S,
+    drain: impl Fn(&mut S) -> Result<(), String>,
+) -> Result<(Validator<S>, Vec<Framing>), String> {
+    let schemas: Vec<Schema> = job.schemas.iter().map(|text| schema(text)).collect::<Result<_, _>>()?;
+    let mut validator = Validator::new(&schemas, sink(&schemas))?;
+    let mut framings = Vec::new();
+    for (index, name) in job.files.iter().enumerate() {
+        validator.file = (job.files.len() > 1).then(|| name.clone());
+        framings.push(
+            blobs::stream(call, index, job.framing, &mut validator, |validator| drain(&mut validator.sink)).await?,
+        );
+    }
+    Ok((validator, framings))
+}
+
+fn schema(text: &str) -> Result<Schema, String> {
+    let Model::Payload(schema) = text::read(text).file.and_then(File::into_model).ok_or("The schema has errors.")?;
+    Ok(schema)
+}

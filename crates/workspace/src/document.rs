@@ -1,0 +1,164 @@
+//! The documents of a project, and the text that each is stored as.
+
+use std::sync::Arc;
+
+use schemawright_core::model::{Identity, Kind, Model};
+use schemawright_core::payload::Schema;
+use schemawright_core::project::{Folder, Project};
+use schemawright_core::text::{self, FORMAT_VERSION, File};
+use serde::{Deserialize, Serialize};
+
+use crate::key::Key;
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Document {
+    Name(String),
+    Folder(Folder),
+    Model(Arc<Version>),
+    Draft(Draft),
+    Unreadable(Arc<Unreadable>),
+}
+
+/// A model at one moment. The text is what counts; it may be broken, and is kept all the same.
+#[derive(Debug, Clone)]
+pub struct Version {
+    pub text: Arc<str>,
+    /// As far as it can be made out.
+    pub identity: Identity,
+    /// Present when all of the text is understood.
+    pub model: Option<Model>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Draft {
+    pub version: Arc<Version>,
+    /// The text that was saved when the draft was begun.
+    pub base: Option<Arc<str>>,
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Unreadable {
+    pub record: String,
+    pub text: Arc<str>,
+    pub reason: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredDraft {
+    schemawright: u32,
+    identity: Identity,
+    text: Arc<str>,
+    base: Option<Arc<str>>,
+}
+
+impl PartialEq for Version {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+impl Version {
+    pub fn of(model: Model) -> Self {
+        Self { text: text::write(&model).into(), identity: model.identity(), model: Some(model) }
+    }
+
+    /// Where broken text does not say what it is, it goes on being what it was `before`.
+    pub fn read(text: &str, before: Option<&Identity>) -> Self {
+        let model = text::read(text).file.and_then(File::into_model);
+        let identity = model.as_ref().map(Model::identity).or_else(|| before.cloned()).unwrap_or_else(|| {
+            let blank = Schema::new("untitled");
+            let written = |key, default| text::top_level_text(text, key).unwrap_or(default);
+            Identity {
+                kind: Kind::Payload,
+                device_type: written("deviceType", blank.device_type),
+                message_type: written("messageType", blank.message_type),
+                name: written("name", blank.name),
+            }
+        });
+        Self { text: text.into(), identity, model }
+    }
+
+    /// The same under another name or in another folder, with its comments and errors.
+    pub fn with_identity(&self, identity: &Identity) -> Self {
+        let changes = [
+            ("name", &self.identity.name, &identity.name),
+            ("deviceType", &self.identity.device_type, &identity.device_type),
+            ("messageType", &self.identity.message_type, &identity.message_type),
+        ];
+        let changes = changes.into_iter().filter(|(_, old, new)| old != new);
+        let text = changes.fold(self.text.to_string(), |text, (key, _, new)| text::set_top_level(&text, key, new));
+        Self::read(&text, Some(identity))
+    }
+
+    pub fn schema(&self) -> Option<&Schema> {
+        self.model.as_ref().map(|Model::Payload(schema)| schema)
+    }
+
+    /// The model, with the comments of its text as descriptions.
+    pub fn described(&self) -> Option<Model> {
+        let mut model = self.model.clone()?;
+        for comment in text::comments(&self.text) {
+            model.describe(&comment.about, &comment.text);
+        }
+        Some(model)
+    }
+}
+
+impl Document {
+    /// Names and folders are project files with nothing else in them; models are model files.
+    pub fn write(&self) -> Arc<str> {
+        match self {
+            Self::Name(name) => text::write(&Project::new(name, [], Vec::new())).into(),
+            Self::Folder(folder) => text::write(&Project::new("", [folder.clone()], Vec::new())).into(),
+            Self::Model(version) => version.text.clone(),
+            Self::Draft(Draft { version, base }) => {
+                let (identity, text) = (version.identity.clone(), version.text.clone());
+                let stored = StoredDraft { schemawright: FORMAT_VERSION, identity, text, base: base.clone() };
+                serde_json::to_string(&stored).unwrap_or_default().into()
+            }
+            Self::Unreadable(unreadable) => unreadable.text.clone(),
+        }
+    }
+
+    /// The document in a record, with the key that it has in the workspace.
+    pub fn read(record: &str, text: &Arc<str>) -> (Key, Self) {
+        let key = Key::of_record(record);
+        match Self::read_as(&key, text) {
+            Ok(document) => (key, document),
+            Err(reason) => {
+                let unreadable = Unreadable { record: record.to_owned(), text: text.clone(), reason };
+                (Key::Unreadable(record.to_owned()), Self::Unreadable(Arc::new(unreadable)))
+            }
+        }
+    }
+
+    fn read_as(key: &Key, text: &Arc<str>) -> Result<Self, String> {
+        if let Key::Draft(_) = key {
+            let stored =
+                serde_json::from_str(text).ok().filter(|draft: &StoredDraft| draft.schemawright == FORMAT_VERSION);
+            let StoredDraft { identity, text, base, .. } =
+                stored.ok_or("This draft is damaged, or from a newer Schemawright.")?;
+            return Ok(Self::Draft(Draft { version: Arc::new(Version::read(&text, Some(&identity))), base }));
+        }
+        let text::Reading { file, problems } = text::read(text);
+        let document = match (key, file) {
+            (Key::Name, Some(File::Project(project))) => Some(Self::Name(project.name)),
+            (Key::Folder(_), Some(File::Project(project))) => project.folders().last().map(Self::Folder),
+            (Key::Model(_), Some(File::Model(model))) => Some(Self::Model(Arc::new(Version {
+                text: text.clone(),
+                identity: model.identity(),
+                model: Some(*model),
+            }))),
+            _ => None,
+        };
+        document.ok_or_else(|| match problems.first() {
+            Some(problem) => format!("Line {}: {}", problem.line, problem.diagnostic.message),
+            None => "This release does not know what this document is.".to_owned(),
+        })
+    }
+}
+
+/// The name in a project's [`NAME_RECORD`](crate::NAME_RECORD), if it can be read.
+pub fn project_name(record: &str) -> Option<String> {
+    text::read(record).file.map(|file| file.into_project().name)
+}

@@ -1,0 +1,256 @@
+//! Everything that a user can do to a project. Each edit is one undo step.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use schemawright_core::model::{Identity, Model};
+use schemawright_core::project::{Folder, unused_name};
+
+use crate::document::{Document, Draft, Version};
+use crate::history::Step;
+use crate::key::Key;
+use crate::{Entry, ModelId, Workspace};
+
+pub enum Edit {
+    RenameProject(String),
+    AddFolder(Folder),
+    RenameFolder {
+        from: Folder,
+        to: Folder,
+    },
+    /// With everything in it.
+    DeleteFolder(Folder),
+    /// Changes a model's draft, or starts a model. Edits in a row with the same `burst` are one undo step.
+    Draft {
+        id: ModelId,
+        version: Version,
+        burst: Option<String>,
+    },
+    /// The caller has checked the model.
+    Save {
+        id: ModelId,
+        model: Model,
+    },
+    Discard(ModelId),
+    Delete(ModelId),
+    /// Exchanges two models' places in the project's order.
+    Swap(ModelId, ModelId),
+    /// A `name` is for an empty project to take on.
+    Import {
+        name: Option<String>,
+        folders: Vec<Folder>,
+        models: Vec<Incoming>,
+        on_clash: OnClash,
+    },
+    DeleteUnreadable(String),
+}
+
+pub struct Incoming {
+    pub version: Version,
+    /// Whether it can be saved as it is. If not, it comes in as a draft.
+    pub is_sound: bool,
+}
+
+/// What an import does with a model whose identity a different one has.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum OnClash {
+    KeepBoth,
+    Replace,
+    Skip,
+}
+
+impl Workspace {
+    /// The one entry point for edits. Returns the models that were imported.
+    pub fn apply(&mut self, edit: Edit) -> Vec<ModelId> {
+        let mut change = Change { workspace: self, before: BTreeMap::new() };
+        let (mut burst, mut imported) = (None, Vec::new());
+        match edit {
+            Edit::RenameProject(name) => change.set(Key::Name, Some(Document::Name(name))),
+            Edit::AddFolder(folder) => change.add_folder(folder),
+            Edit::RenameFolder { from, to } => change.rename_folder(&from, &to),
+            Edit::DeleteFolder(folder) => change.delete_folder(&folder),
+            Edit::Draft { id, version, burst: typing } => {
+                change.draft(id, version);
+                burst = typing;
+            }
+            Edit::Save { id, model } => change.save(id, model),
+            Edit::Discard(id) => change.set(Key::Draft(id), None),
+            Edit::Delete(id) => change.delete(id),
+            Edit::Swap(one, other) => change.swap(&one, &other),
+            Edit::Import { name, folders, models, on_clash } => {
+                imported = change.import(name, folders, models, on_clash)
+            }
+            Edit::DeleteUnreadable(record) => change.set(Key::Unreadable(record), None),
+        }
+        let snapshots: Vec<_> = change.before.into_iter().collect();
+        if !snapshots.is_empty() {
+            self.history.record(Step { snapshots, burst });
+        }
+        imported
+    }
+
+    /// The identities of those of `models` that differ from a model here with the same one.
+    pub fn clashes<'a>(&self, models: &'a [Incoming]) -> Vec<&'a Identity> {
+        let holders = self.holders();
+        let clashes = |version: &Version| holders.get(&version.identity).is_some_and(|id| !self.holds(id, version));
+        models
+            .iter()
+            .map(|incoming| &incoming.version)
+            .filter(|version| clashes(version))
+            .map(|version| &version.identity)
+            .collect()
+    }
+
+    /// `identity`, with a number after its name if another model has it.
+    pub fn unused_identity(&self, identity: &Identity) -> Identity {
+        unused(identity, &self.holders())
+    }
+
+    fn holders(&self) -> HashMap<Identity, ModelId> {
+        self.entries().into_iter().map(|entry| (entry.identity, entry.id)).collect()
+    }
+
+    fn holds(&self, id: &ModelId, version: &Version) -> bool {
+        self.current(id).is_some_and(|current| **current == *version)
+    }
+}
+
+fn unused(identity: &Identity, holders: &HashMap<Identity, ModelId>) -> Identity {
+    let named = |name: &str| Identity { name: name.to_owned(), ..identity.clone() };
+    named(&unused_name(&identity.name, |name| holders.contains_key(&named(name))))
+}
+
+/// An edit under way, with a snapshot of each document that it has touched.
+struct Change<'a> {
+    workspace: &'a mut Workspace,
+    before: BTreeMap<Key, Option<Document>>,
+}
+
+impl Change<'_> {
+    fn set(&mut self, key: Key, document: Option<Document>) {
+        if self.workspace.documents.get(&key) != document.as_ref() && !self.workspace.is_blocked(&key) {
+            let replaced = self.workspace.put(&key, document);
+            self.before.entry(key).or_insert(replaced);
+        }
+    }
+
+    fn add_folder(&mut self, folder: Folder) {
+        for folder in [folder.device(), folder] {
+            self.set(Key::folder(&folder), Some(Document::Folder(folder)));
+        }
+    }
+
+    /// Removes the folders in `top`, and returns them with their models.
+    fn take_folder(&mut self, top: &Folder) -> (Vec<Folder>, Vec<Entry>) {
+        let folders: Vec<Folder> = self.workspace.folders().into_iter().filter(|folder| top.contains(folder)).collect();
+        for folder in &folders {
+            self.set(Key::folder(folder), None);
+        }
+        (folders, self.workspace.entries().into_iter().filter(|entry| top.contains(&entry.identity.folder())).collect())
+    }
+
+    fn delete_folder(&mut self, folder: &Folder) {
+        for entry in self.take_folder(folder).1 {
+            self.delete(entry.id);
+        }
+    }
+
+    fn rename_folder(&mut self, from: &Folder, to: &Folder) {
+        let (folders, entries) = self.take_folder(from);
+        for folder in folders {
+            self.add_folder(folder.moved(to));
+        }
+        let moved = |version: &Arc<Version>| match version.identity.folder() {
+            folder if from.contains(&folder) => {
+                Arc::new(version.with_identity(&version.identity.filed_under(&folder.moved(to))))
+            }
+            _ => version.clone(),
+        };
+        for Entry { id, .. } in entries {
+            let (saved, is_stale) = (self.workspace.saved(&id).map(moved), self.workspace.is_stale(&id));
+            let draft = self.workspace.draft(&id).map(|draft| Draft {
+                version: moved(&draft.version),
+                base: if is_stale { draft.base.clone() } else { saved.as_ref().map(|saved| saved.text.clone()) },
+            });
+            self.set(Key::Model(id.clone()), saved.map(Document::Model));
+            self.set(Key::Draft(id), draft.map(Document::Draft));
+        }
+    }
+
+    fn draft(&mut self, id: ModelId, version: Version) {
+        let saved = self.workspace.saved(&id);
+        let base =
+            self.workspace.draft(&id).map_or_else(|| saved.map(|saved| saved.text.clone()), |draft| draft.base.clone());
+        let draft = saved.is_none_or(|saved| **saved != version).then(|| Draft { version: Arc::new(version), base });
+        self.set(Key::Draft(id), draft.map(Document::Draft));
+    }
+
+    fn save(&mut self, id: ModelId, mut model: Model) {
+        if let Some(earlier) = self.workspace.saved(&id).and_then(|saved| saved.model.as_ref()) {
+            model.record_renames(earlier);
+        }
+        self.store(id, Version::of(model));
+    }
+
+    fn store(&mut self, id: ModelId, version: Version) {
+        if self.workspace.is_blocked(&Key::Model(id.clone())) {
+            return self.draft(id, version);
+        }
+        self.add_folder(version.identity.folder());
+        self.set(Key::Model(id.clone()), Some(Document::Model(Arc::new(version))));
+        self.set(Key::Draft(id), None);
+    }
+
+    fn delete(&mut self, id: ModelId) {
+        self.set(Key::Model(id.clone()), None);
+        self.set(Key::Draft(id), None);
+    }
+
+    fn swap(&mut self, one: &ModelId, other: &ModelId) {
+        for key in [Key::Model, Key::Draft] {
+            let (one, other) = (key(one.clone()), key(other.clone()));
+            let [ones, others] = [&one, &other].map(|key| self.workspace.documents.get(key).cloned());
+            self.set(one, others);
+            self.set(other, ones);
+        }
+    }
+
+    fn import(
+        &mut self,
+        name: Option<String>,
+        folders: Vec<Folder>,
+        models: Vec<Incoming>,
+        on_clash: OnClash,
+    ) -> Vec<ModelId> {
+        if let Some(name) = name {
+            self.set(Key::Name, Some(Document::Name(name)));
+        }
+        for folder in folders {
+            self.add_folder(folder);
+        }
+        let mut holders = self.workspace.holders();
+        let mut imported = Vec::new();
+        for Incoming { mut version, is_sound } in models {
+            // Two models of the file may share an identity; the second must not take the place of the first.
+            let holder = holders.get(&version.identity).map(|id| (id.clone(), imported.contains(id)));
+            let id = match (holder, on_clash) {
+                (Some((id, false)), _) if on_clash == OnClash::Skip || self.workspace.holds(&id, &version) => {
+                    imported.push(id);
+                    continue;
+                }
+                (Some((id, false)), OnClash::Replace) => id,
+                _ => {
+                    let identity = unused(&version.identity, &holders);
+                    if identity != version.identity {
+                        version = version.with_identity(&identity);
+                    }
+                    self.workspace.new_id()
+                }
+            };
+            holders.insert(version.identity.clone(), id.clone());
+            imported.push(id.clone());
+            if is_sound { self.store(id, version) } else { self.draft(id, version) }
+        }
+        imported
+    }
+}
