@@ -1,1 +1,13 @@
-fn main() {}
+//! The page. It edits and draws; rules live in the core, and run in the worker.
+
+mod browser;
+mod editor;
+mod payload;
+mod shell;
+mod store;
+mod widgets;
+
+fn main() {
+    std::panic::set_hook(Box::new(|panic| leptos::logging::error!("{panic}")));
+    leptos::mount::mount_to_body(shell::App);
+}

@@ -23,6 +23,11 @@ impl Path {
         Self(self.0.split_last().map(|(_, rest)| rest.to_vec()).unwrap_or_default())
     }
 
+    /// The path as seen from `depth` steps down it.
+    pub fn below(&self, depth: usize) -> Self {
+        Self(self.0.iter().skip(depth).cloned().collect())
+    }
+
     /// Reads a pointer into a model, whose keys are plain words.
     pub fn from_pointer(pointer: &str) -> Self {
         Self(pointer.split('/').skip(1).map(|step| step.parse().map_or_else(|_| step.into(), Step::Index)).collect())

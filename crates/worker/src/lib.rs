@@ -3,6 +3,8 @@
 //! The page posts `[id, request, ...blobs]`, or `[id]` to cancel. The worker posts `[]` once it is ready, then for each
 //! job any number of `[id, fraction done]` and one `[id, result, blob?]`. Requests and results are JSON.
 
+use std::sync::Arc;
+
 use schemawright_core::diagnostic::{Diagnostic, Noted};
 use schemawright_core::input::Framing;
 use schemawright_core::model::Identity;
@@ -133,12 +135,12 @@ pub struct Trial {
     /// How each blob was read.
     pub framings: Vec<Framing>,
     /// One for each schema.
-    pub sheets: Vec<Sheet>,
+    pub sheets: Vec<Arc<Sheet>>,
     /// Whether the sheets hold only the first rows.
     pub is_capped: bool,
 }
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sheet {
     pub schema: String,
     /// How many messages matched the schema.

@@ -32,6 +32,8 @@ pub enum Edit {
         model: Model,
     },
     Discard(ModelId),
+    /// Makes a draft a model of its own, and leaves what is saved as it is.
+    Fork(ModelId),
     Delete(ModelId),
     /// Exchanges two models' places in the project's order.
     Swap(ModelId, ModelId),
@@ -60,7 +62,7 @@ pub enum OnClash {
 }
 
 impl Workspace {
-    /// The one entry point for edits. Returns the models that were imported.
+    /// The one entry point for edits. Returns the models that an import or a fork brought in.
     pub fn apply(&mut self, edit: Edit) -> Vec<ModelId> {
         let mut change = Change { workspace: self, before: BTreeMap::new() };
         let (mut burst, mut imported) = (None, Vec::new());
@@ -75,6 +77,7 @@ impl Workspace {
             }
             Edit::Save { id, model } => change.save(id, model),
             Edit::Discard(id) => change.set(Key::Draft(id), None),
+            Edit::Fork(id) => imported.extend(change.fork(id)),
             Edit::Delete(id) => change.delete(id),
             Edit::Swap(one, other) => change.swap(&one, &other),
             Edit::Import { name, folders, models, on_clash } => {
@@ -90,14 +93,14 @@ impl Workspace {
     }
 
     /// The identities of those of `models` that differ from a model here with the same one.
-    pub fn clashes<'a>(&self, models: &'a [Incoming]) -> Vec<&'a Identity> {
+    pub fn clashes(&self, models: &[Incoming]) -> Vec<Identity> {
         let holders = self.holders();
         let clashes = |version: &Version| holders.get(&version.identity).is_some_and(|id| !self.holds(id, version));
         models
             .iter()
             .map(|incoming| &incoming.version)
             .filter(|version| clashes(version))
-            .map(|version| &version.identity)
+            .map(|version| version.identity.clone())
             .collect()
     }
 
@@ -199,6 +202,14 @@ impl Change<'_> {
         self.add_folder(version.identity.folder());
         self.set(Key::Model(id.clone()), Some(Document::Model(Arc::new(version))));
         self.set(Key::Draft(id), None);
+    }
+
+    fn fork(&mut self, id: ModelId) -> Option<ModelId> {
+        let version = self.workspace.draft(&id)?.version.clone();
+        self.set(Key::Draft(id), None);
+        let copy = self.workspace.new_id();
+        self.draft(copy.clone(), version.with_identity(&self.workspace.unused_identity(&version.identity)));
+        Some(copy)
     }
 
     fn delete(&mut self, id: ModelId) {

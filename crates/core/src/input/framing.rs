@@ -1,15 +1,13 @@
 //! How a file holds its messages, and how that is told from its start.
 
-use jiter::Jiter;
+use jiter::{Jiter, Peek};
 use serde::{Deserialize, Serialize};
-use strum::{EnumString, IntoStaticStr, VariantArray, VariantNames};
+use strum::{EnumString, VariantArray, VariantNames};
 
 /// How much of a file is looked at before its framing is assumed.
 pub(super) const HEAD: usize = 1 << 20;
 
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, EnumString, IntoStaticStr, VariantArray, VariantNames,
-)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, EnumString, VariantArray, VariantNames)]
 #[strum(serialize_all = "lowercase")]
 pub enum Framing {
     Single,
@@ -27,10 +25,16 @@ pub enum Expectation {
 }
 
 impl Framing {
-    pub fn name(self) -> &'static str {
-        self.into()
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Single => "One value",
+            Self::Ndjson => "NDJSON",
+            Self::Concatenated => "Concatenated",
+            Self::Array => "Array",
+        }
     }
 
+    /// Completes "read as ...".
     pub fn label(self) -> &'static str {
         match self {
             Self::Single => "one JSON value",
@@ -49,17 +53,21 @@ pub(super) fn is_array_of_messages(head: &[u8], expectation: Expectation) -> boo
         Expectation::Brackets(most) => marks.take_while(|&&byte| byte == b'[').count() > most,
         Expectation::Nothing => (marks.next(), marks.next()) == (Some(&b'['), Some(&b'{')),
     };
-    holds_messages && !has_second_value(head)
+    holds_messages && !has_second_value(head) && !goes_on_as_lines(head)
 }
 
 fn has_second_value(head: &[u8]) -> bool {
     let mut json = Jiter::new(head);
-    if json.next_skip().is_ok() {
-        return matches!(head[json.current_index()..].trim_ascii_start().first(), Some(b'{' | b'['));
-    }
-    // The first line may be the torn one of several that are arrays.
-    let mut lines = head.trim_ascii_start().split(|&byte| byte == b'\n');
-    let (first, second) =
-        (lines.next().unwrap_or_default().trim_ascii(), lines.next().unwrap_or_default().trim_ascii_end());
-    first.len() > 1 && !first.ends_with(b",") && second.starts_with(b"[") && second.ends_with(b"]")
+    json.next_skip().is_ok()
+        && json.peek().is_ok_and(|next| matches!(next, Peek::Object | Peek::Array) || json.next_skip().is_ok())
+}
+
+/// Whether the second line is a message with no comma to tie it into an array, which makes the first a torn one.
+fn goes_on_as_lines(head: &[u8]) -> bool {
+    let mut lines = head.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
+    let is_whole = |line| {
+        let mut json = Jiter::new(line);
+        json.next_skip().and_then(|()| json.finish()).is_ok()
+    };
+    lines.nth(1).is_some_and(is_whole) && lines.next().is_none_or(|third| matches!(third[0], b'{' | b'['))
 }

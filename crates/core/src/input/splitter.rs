@@ -172,8 +172,10 @@ impl Splitter {
             None | Some(b'\n') => Ok((length, next)),
             _ if self.is_in_array() => Ok((length, next)),
             _ if self.framing == Some(Framing::Ndjson) => Err(Cause::Expected("the end of the line", next)),
-            Some(b'{' | b'[' | b'"') => Ok((length, next)),
-            Some(b'0'..=b'9' | b'-' | b't' | b'f' | b'n') if gap > 0 => Ok((length, next)),
+            Some(b'{' | b'[') if gap > 0 || text[..length].ends_with(b"}") || text[..length].ends_with(b"]") => {
+                Ok((length, next))
+            }
+            Some(b'"' | b'0'..=b'9' | b'-' | b't' | b'f' | b'n') if gap > 0 => Ok((length, next)),
             Some(b',') => Err(Cause::Expected("the next message (commas go between messages only in [ ])", next)),
             Some(_) => Err(Cause::Expected("the end of the message", next)),
         }

@@ -39,7 +39,7 @@ use crate::formerly::Formerly;
 use crate::project::Folder;
 
 /// The most bytes of sample messages that the studio keeps with a schema.
-pub const SAMPLES_LIMIT: usize = 64 << 10;
+pub const SAMPLES_LIMIT: u32 = 64 << 10;
 /// The widths at which hexadecimal text can be read as two's complement.
 pub const SIGNED_BITS: [u32; 4] = [8, 16, 32, 64];
 
@@ -79,9 +79,9 @@ impl Schema {
         Folder::message_type(&self.device_type, &self.message_type)
     }
 
-    pub fn file_under(&mut self, folder: &Folder) {
-        self.device_type.clone_from(&folder.device_type);
-        self.message_type = folder.message_type.clone().unwrap_or_else(default_message_type);
+    pub fn filed_under(self, folder: &Folder) -> Self {
+        let message_type = folder.message_type.clone().unwrap_or_else(default_message_type);
+        Self { device_type: folder.device_type.clone(), message_type, ..self }
     }
 }
 

@@ -17,7 +17,7 @@ pub use self::complete::{Completion, Completions, complete};
 pub use self::layout::format;
 pub use self::problem::{Edit, Problem, Repair};
 use self::syntax::Tree;
-pub use self::tokens::{is_ours, set_top_level, top_level_text};
+pub use self::tokens::{is_ours, is_project, set_top_level, top_level_text};
 use crate::diagnostic::{Code, Diagnostic, Fix};
 use crate::model::Model;
 use crate::path::{Path, Step};
@@ -90,6 +90,12 @@ pub fn to_json(value: &impl Serialize) -> String {
     layout::lay_out(&serde_json::to_string(value).unwrap_or_default())
 }
 
+/// Where in `text` the value at `path` starts, in UTF-16 units.
+pub fn span_utf16(text: &str, path: Path) -> Option<std::ops::Range<usize>> {
+    let place = Tree::parse(text).0?.locate(Diagnostic::warning(Code::Missing, path, ""));
+    problem::in_order(text, vec![place]).pop().map(|place| place.span_utf16)
+}
+
 /// The position of the model that a path into a project is in.
 pub fn model_index(path: &Path) -> Option<usize> {
     match path.0.as_slice() {
@@ -99,13 +105,12 @@ pub fn model_index(path: &Path) -> Option<usize> {
 }
 
 fn read_file(tree: &Tree<'_>) -> (Option<File>, reader::Misreadings) {
-    let has = |key| tree.value_at(&Path::from([key])).is_some();
-    if has(KIND_KEY) || has("root") || !(has("models") || has("deviceTypes")) {
-        let (model, misreadings) = reader::read(tree.root());
-        (model.map(File::Model), misreadings)
-    } else {
+    if is_project(tree.text) {
         let (project, misreadings) = reader::read(tree.root());
         (project.map(File::Project), misreadings)
+    } else {
+        let (model, misreadings) = reader::read(tree.root());
+        (model.map(File::Model), misreadings)
     }
 }
 

@@ -15,7 +15,7 @@ use crate::path::{Path, Step};
 use crate::wording::excerpt;
 
 pub(super) struct Tree<'t> {
-    text: &'t str,
+    pub text: &'t str,
     root: Value<'t>,
 }
 

@@ -78,6 +78,20 @@ pub fn is_ours(text: &str) -> bool {
     top_level(text, VERSION_KEY).is_some() || (has_kind() && text.contains("\"root\""))
 }
 
+/// Whether `text`, however broken, is meant as a project rather than as one model. The first key that tells decides.
+pub fn is_project(text: &str) -> bool {
+    let mut cursor = Cursor::default();
+    let verdict = tokens(text).find_map(|(token, _)| {
+        cursor.advance(&token);
+        match (cursor.expects_key && cursor.path.0.len() == 1).then(|| token.as_str())? {
+            "models" | "deviceTypes" => Some(true),
+            KIND_KEY | "root" => Some(false),
+            _ => None,
+        }
+    });
+    verdict.unwrap_or(false)
+}
+
 /// Sets a key of the outermost object to a string, and leaves the rest of the text, comments and errors too, as it is.
 pub fn set_top_level(text: &str, key: &str, value: &str) -> String {
     let value = serde_json::Value::from(value).to_string();

@@ -122,7 +122,8 @@ impl Time {
         let nanos = nanos(fraction)?;
 
         let date = Date::new(year, month, day).map_err(|_| TimeError::Impossible)?;
-        let minutes = i64::from(hour - sign * offset_hours) * 60 + i64::from(minute - sign * offset_minutes);
+        let in_minutes = |hours: i8, minutes: i8| i64::from(hours) * 60 + i64::from(minutes);
+        let minutes = in_minutes(hour, minute) - sign * in_minutes(offset_hours, offset_minutes);
         let seconds = date.duration_since(EPOCH).as_secs() + minutes * 60 + i64::from(second.min(59));
         let is_leap = second == 60 && (seconds + 1) % SECONDS_PER_DAY == 0;
         if hour.max(offset_hours) > 23 || minute.max(offset_minutes) > 59 || (second > 59 && !is_leap) {

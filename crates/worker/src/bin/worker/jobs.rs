@@ -9,7 +9,9 @@ use schemawright_core::payload::{self, Inference, RowSink, Schema, Validator};
 use schemawright_core::project::name_clash;
 use schemawright_core::text::{self, File, Problem};
 use schemawright_formats::rows::RowWriter;
-use schemawright_worker::{Check, Decode, Export, Infer, Inferred, Outcome, Preview, Retyped, Trial, Try, WriteRows};
+use schemawright_worker::{
+    Check, Decode, Export, Infer, Inferred, Outcome, Preview, Retyped, Sheet, Trial, Try, WriteRows,
+};
 use web_sys::Blob;
 
 use crate::sheets::Sheets;
@@ -63,10 +65,8 @@ pub async fn infer(job: &Infer, call: &Call) -> Outcome<Infer> {
 
 pub async fn try_out(job: &Try, call: &Call) -> Outcome<Try> {
     let (mut validator, framings) = run(job, call, Sheets::new, |_| Ok(())).await?;
-    let mut sheets = std::mem::take(&mut validator.sink.filled);
-    for (sheet, matched) in sheets.iter_mut().zip(validator.matched()) {
-        sheet.matched = matched;
-    }
+    let sheets = std::mem::take(&mut validator.sink.filled).into_iter().zip(validator.matched());
+    let sheets = sheets.map(|(sheet, matched)| Sheet { matched, ..sheet }.into()).collect();
     Ok(Trial { report: validator.report, framings, sheets, is_capped: validator.sink.is_capped })
 }
 

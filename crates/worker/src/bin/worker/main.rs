@@ -14,12 +14,12 @@ use web_sys::{Blob, DedicatedWorkerGlobalScope, MessageEvent};
 
 thread_local! {
     /// The ids of the jobs that have been neither finished nor cancelled.
-    static WANTED: RefCell<HashSet<u64>> = RefCell::default();
+    static WANTED: RefCell<HashSet<String>> = RefCell::default();
 }
 
 /// One job's side of the conversation with the page.
 struct Call {
-    id: JsValue,
+    id: String,
     blobs: Vec<Blob>,
 }
 
@@ -31,12 +31,15 @@ fn main() {
 }
 
 fn receive(message: &Array) {
-    let call = Call { id: message.get(0), blobs: message.iter().skip(2).map(JsCast::unchecked_into).collect() };
+    let call = Call {
+        id: message.get(0).as_string().unwrap_or_default(),
+        blobs: message.iter().skip(2).map(JsCast::unchecked_into).collect(),
+    };
     let Some(request) = message.get(1).as_string() else {
-        WANTED.with_borrow_mut(|wanted| wanted.remove(&call.key()));
+        WANTED.with_borrow_mut(|wanted| wanted.remove(&call.id));
         return;
     };
-    WANTED.with_borrow_mut(|wanted| wanted.insert(call.key()));
+    WANTED.with_borrow_mut(|wanted| wanted.insert(call.id.clone()));
     wasm_bindgen_futures::spawn_local(async move {
         match serde_json::from_str(&request) {
             Ok(request) => answer(request, &call).await,
@@ -69,22 +72,18 @@ async fn answer(request: Request, call: &Call) {
 }
 
 impl Call {
-    fn key(&self) -> u64 {
-        self.id.as_f64().unwrap_or_default().to_bits()
-    }
-
     fn is_wanted(&self) -> bool {
-        WANTED.with_borrow(|wanted| wanted.contains(&self.key()))
+        WANTED.with_borrow(|wanted| wanted.contains(&self.id))
     }
 
     fn progress(&self, fraction: f64) {
-        post(&Array::of2(&self.id, &fraction.into()));
+        post(&Array::of2(&self.id.as_str().into(), &fraction.into()));
     }
 
     fn reply<J: Job>(&self, outcome: &Outcome<J>, blob: Option<&Blob>) {
-        if WANTED.with_borrow_mut(|wanted| wanted.remove(&self.key())) {
+        if WANTED.with_borrow_mut(|wanted| wanted.remove(&self.id)) {
             let json = serde_json::to_string(outcome).unwrap_or_default();
-            post(&Array::of3(&self.id, &json.into(), &blob.cloned().into()));
+            post(&Array::of3(&self.id.as_str().into(), &json.into(), &blob.cloned().into()));
         }
     }
 }

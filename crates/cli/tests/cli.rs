@@ -1,0 +1,116 @@
+//! The command as a pipeline sees it.
+#![allow(clippy::unwrap_used, reason = "a failed assumption should fail the test")]
+
+use insta::assert_snapshot;
+use serde_json::Value;
+
+struct Ran {
+    code: i32,
+    out: String,
+    err: String,
+}
+
+fn run(arguments: &str, input: &str) -> Ran {
+    let mut command = assert_cmd::cargo::cargo_bin_cmd!("schemawright");
+    let output = command.current_dir("../../examples").args(arguments.split(' ')).write_stdin(input).output().unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    Ran { code: output.status.code().unwrap(), out, err }
+}
+
+#[test]
+fn the_boiler_gives_its_expected_rows() {
+    let ran = run("validate boiler.json boiler.ndjson --rows", "");
+    assert_eq!((ran.code, &*ran.out), (1, include_str!("../../../examples/boiler.rows.ndjson")));
+    assert_snapshot!(ran.err, @"
+    boiler.ndjson: read as NDJSON, one message a line (--framing changes this)
+    line 3  /data/0/t  expected hexadecimal text, found 17 [type]
+    3 records: 2 valid, 1 invalid (1 type)
+    ");
+}
+
+#[test]
+fn the_report_as_json() {
+    assert_snapshot!(run("validate boiler.json boiler.ndjson --json", "").out, @r#"
+    {
+      "records": 3,
+      "valid": 2,
+      "invalid": 1,
+      "counts": { "type": 1 },
+      "violations": [
+        {
+          "rule": "type",
+          "line": 3,
+          "path": "/data/0/t",
+          "message": "expected hexadecimal text, found 17",
+          "item": "/root/items/3/item/items/1"
+        }
+      ]
+    }
+    "#);
+}
+
+#[test]
+fn violations_name_their_file_when_there_are_several() {
+    let ran = run("validate boiler.json boiler.ndjson - --json", "\n{");
+    let report: Value = ran.out.parse().unwrap();
+    assert_eq!((&report["records"], &report["violations"][1]["file"]), (&4.into(), &"standard input".into()));
+}
+
+#[test]
+fn check_shows_an_excerpt_or_json() {
+    let broken = include_str!("../../../examples/boiler.json").replace("nullable", "nulable");
+    let ran = run("check -", &broken);
+    assert_eq!((ran.code, run("check plant.json", "").code), (1, 0));
+    assert_snapshot!(ran.out, @r#"
+    error[unknown-key]: "nulable" is not a key here. Did you mean "nullable"?
+      --> standard input:21:91
+       |
+    21 |             { "key": "p", "name": "pressure", "type": "decimal-text", "mandatory": false, "nulable": true },
+       |                                                                                           ^^^^^^^^^ Change to "nullable"
+    "#);
+    assert_snapshot!(run("check - --json", &broken).out, @r#"
+    {
+      "diagnostics": [
+        {
+          "code": "unknown-key",
+          "severity": "error",
+          "line": 21,
+          "column": 91,
+          "path": "/root/items/3/item/items/2/nulable",
+          "message": "\"nulable\" is not a key here. Did you mean \"nullable\"?",
+          "fix": "Change to \"nullable\""
+        }
+      ]
+    }
+    "#);
+}
+
+#[test]
+fn an_inferred_schema_validates_and_exports() {
+    let schema = run("infer boiler.ndjson", "");
+    assert!(schema.err.contains("/data/*/t has mixed types"), "{}", schema.err);
+    assert_eq!(run("validate - boiler.ndjson", &schema.out).out, "3 records: 3 valid, 0 invalid\n");
+    assert!(run("export - --to sqlite", &schema.out).out.starts_with("CREATE TABLE \"boiler\""));
+}
+
+#[test]
+fn a_project_needs_a_model_named() {
+    let fault = r#"{"at":"2023-11-14T23:20:05Z","code":"E07","level":"warning"}"#;
+    let unnamed = run("validate plant.json -", fault);
+    assert!(unnamed.code == 2 && unnamed.err.contains("--model"), "{}", unnamed.err);
+    let codes = ["boiler_fault", "Boiler/Status", "Status/boiler_heartbeat", "nobody"]
+        .map(|name| run(&format!("validate plant.json - --model {name}"), fault).code);
+    assert_eq!(codes, [0, 0, 1, 2]);
+}
+
+#[test]
+fn what_cannot_run_exits_2_and_what_has_errors_1() {
+    let codes = [
+        "check nowhere.json",
+        "validate boiler.json nowhere.json",
+        "export boiler.json --to cobol",
+        "export - --to sqlite",
+        "infer -",
+    ];
+    assert_eq!(codes.map(|arguments| run(arguments, "{").code), [2, 2, 2, 1, 1]);
+}

@@ -1,0 +1,226 @@
+//! What each type accepts and stores, and how messages become rows.
+
+use insta::assert_snapshot;
+use schemawright_core::payload::Schema;
+use schemawright_core::report::{LISTED_VIOLATIONS, Rule};
+
+use crate::{run, run_in_chunks, schema};
+
+/// For each message, its rows or its violations.
+fn outcomes(root: &str, messages: &[&str]) -> String {
+    let line = |message: &&str| {
+        let outcome = run(&schema(root), message);
+        let violations =
+            outcome.report.violations.iter().map(|v| format!("{} {} {}", v.rule.name(), v.path, v.message));
+        format!("{message} → {}", outcome.rows.iter().cloned().chain(violations).collect::<Vec<_>>().join("; "))
+    };
+    messages.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+fn values(settings: &str, messages: &[&str]) -> String {
+    outcomes(&format!(r#"{{"name": "a", {settings}}}"#), messages)
+}
+
+#[test]
+fn integers() {
+    assert_snapshot!(values(r#""type": "integer""#, &["9007199254740993", "-9223372036854775808", "9223372036854775808", "12.0", "1e2", "1.5", "\"1\"", "null"]), @r#"
+    9007199254740993 → 9007199254740993
+    -9223372036854775808 → -9223372036854775808
+    9223372036854775808 → type  expected an integer, found 9223372036854775808, which does not fit 64 bits
+    12.0 → 12
+    1e2 → 100
+    1.5 → type  expected an integer, found 1.5
+    "1" → type  expected an integer, found "1"
+    null → null  expected an integer, found null
+    "#);
+    assert_snapshot!(values(r#""type": "integer-text""#, &[r#""0042""#, r#""+7""#, r#""1.0""#, r#"" 1""#, r#""""#]), @r#"
+    "0042" → 42
+    "+7" → 7
+    "1.0" → type  expected an integer as text, found "1.0"
+    " 1" → type  expected an integer as text, found " 1"
+    "" → type  expected an integer as text, found ""
+    "#);
+}
+
+#[test]
+fn hexadecimal_text() {
+    assert_snapshot!(values(r#""type": "integer-hex""#, &[r#""0x1A""#, r#""0XfF""#, r#""ffffffffffffffff""#, r#""1ffffffffffffffff""#, r#""0x""#, r#""+1""#, r#""-1""#]), @r#"
+    "0x1A" → 26
+    "0XfF" → 255
+    "ffffffffffffffff" → 18446744073709551615
+    "1ffffffffffffffff" → type  expected hexadecimal text, found "1ffffffffffffffff", which does not fit 64 bits
+    "0x" → type  expected hexadecimal text, found "0x"
+    "+1" → type  expected hexadecimal text, found "+1"
+    "-1" → type  expected hexadecimal text, found "-1"
+    "#);
+    assert_snapshot!(values(r#""type": "integer-hex", "signedBits": 8"#, &[r#""7f""#, r#""80""#, r#""00ff""#, r#""100""#]), @r#"
+    "7f" → 127
+    "80" → -128
+    "00ff" → -1
+    "100" → type  expected hexadecimal text, found "100", which does not fit 8 bits
+    "#);
+    assert_snapshot!(values(r#""type": "integer-hex", "signedBits": 64"#, &[r#""ffffffffffffffff""#, r#""8000000000000000""#]), @r#"
+    "ffffffffffffffff" → -1
+    "8000000000000000" → -9223372036854775808
+    "#);
+}
+
+#[test]
+fn decimals_and_transformations_are_exact() {
+    assert_snapshot!(values(r#""type": "decimal", "transforms": [{"scale": 0.1}]"#, &["3", "-0.0", "1e-30", "123456789012345678901234567890123456789012.5", "1e2000"]), @"
+    3 → 0.3
+    -0.0 → 0
+    1e-30 → 0.0000000000000000000000000000001
+    123456789012345678901234567890123456789012.5 → 12345678901234567890123456789012345678901.25
+    1e2000 → limit  expected a number, found 1e2000, which is past the limit of 1100 digits either side of the point
+    ");
+    assert_snapshot!(values(r#""type": "decimal-text", "transforms": [{"offset": 1}, {"scale": 2}]"#, &[r#""1.50""#, r#"".5""#, r#""1,5""#]), @r#"
+    "1.50" → 5
+    ".5" → 3
+    "1,5" → type  expected a number as text, found "1,5"
+    "#);
+}
+
+#[test]
+fn booleans() {
+    assert_snapshot!(values(r#""type": "boolean-text""#, &[r#""TRUE""#, r#""false""#, r#""yes""#, "true"]), @r#"
+    "TRUE" → true
+    "false" → false
+    "yes" → type  expected "true" or "false", found "yes"
+    true → type  expected "true" or "false", found true
+    "#);
+    assert_snapshot!(values(r#""type": "boolean-integer""#, &["0", "1", "2"]), @"
+    0 → false
+    1 → true
+    2 → type  expected 0 or 1, found 2
+    ");
+}
+
+#[test]
+fn a_count_in_a_coarser_unit_does_not_pass_as_1970() {
+    assert_snapshot!(values(r#""type": "timestamp-integer""#, &["1700000000000", "1700000000", "0", "-1", "1700000000000000"]), @"
+    1700000000000 → 2023-11-14T22:13:20Z
+    1700000000 → timestamp-unit  expected milliseconds, found 1700000000, which would be in 1970; it looks like seconds
+    0 → 1970-01-01T00:00:00Z
+    -1 → 1969-12-31T23:59:59.999Z
+    1700000000000000 → type  expected a Unix timestamp as an integer, found 1700000000000000, which is outside the years 1 to 9999
+    ");
+    assert_snapshot!(values(r#""type": "timestamp-text", "unit": "ns""#, &[r#""1700000000""#, r#""1700000000000""#, r#""1700000000000000001""#]), @r#"
+    "1700000000" → timestamp-unit  expected nanoseconds, found "1700000000", which would be in 1970; it looks like seconds
+    "1700000000000" → timestamp-unit  expected nanoseconds, found "1700000000000", which would be in 1970; it looks like milliseconds
+    "1700000000000000001" → 2023-11-14T22:13:20.000000001Z
+    "#);
+    assert_snapshot!(values(r#""type": "timestamp-integer", "unit": "µs", "minimum": 0"#, &["1700000000", "-1"]), @"
+    1700000000 → 1970-01-01T00:28:20Z
+    -1 → minimum  expected at least 1970-01-01T00:00:00Z, found -1
+    ");
+    assert_snapshot!(values(r#""type": "timestamp-integer", "minimum": "2020-01-01T00:00:00Z""#, &["1700000000"]), @"1700000000 → timestamp-unit  expected milliseconds, found 1700000000, which would be in 1970; it looks like seconds");
+}
+
+#[test]
+fn rfc_3339() {
+    let times = [
+        r#""2023-11-15T03:43:20.50+05:30""#,
+        r#""9999-12-31t23:59:59z""#,
+        r#""2016-12-31T23:59:60Z""#,
+        r#""2031-04-31T00:00:00Z""#,
+        r#""2023-11-14T22:13:20""#,
+        r#""2023-11-14T22:13:20.0000000001Z""#,
+    ];
+    assert_snapshot!(values(r#""type": "timestamp-rfc3339""#, &times), @r#"
+    "2023-11-15T03:43:20.50+05:30" → 2023-11-14T22:13:20.5Z
+    "9999-12-31t23:59:59z" → 9999-12-31T23:59:59Z
+    "2016-12-31T23:59:60Z" → 2016-12-31T23:59:60Z
+    "2031-04-31T00:00:00Z" → type  expected an RFC 3339 timestamp such as 2023-11-14T22:13:20Z, found "2031-04-31T00:00:00Z", which is not on the calendar or the clock
+    "2023-11-14T22:13:20" → type  expected an RFC 3339 timestamp such as 2023-11-14T22:13:20Z, found "2023-11-14T22:13:20"
+    "2023-11-14T22:13:20.0000000001Z" → limit  expected an RFC 3339 timestamp such as 2023-11-14T22:13:20Z, found "2023-11-14T22:13:20.0000000001Z", which is past the limit of 9 decimals
+    "#);
+}
+
+#[test]
+fn bounds() {
+    assert_snapshot!(values(r#""type": "integer-hex", "minimum": 1, "maximum": "0x10", "transforms": [{"scale": 100}]"#, &[r#""0""#, r#""10""#, r#""11""#]), @r#"
+    "0" → minimum  expected at least 1, found "0"
+    "10" → 1600
+    "11" → maximum  expected at most 16, found "11"
+    "#);
+    assert_snapshot!(values(r#""type": "decimal", "allowedValues": [0.5, 2]"#, &["0.50", "1"]), @"
+    0.50 → 0.5
+    1 → allowed-values  expected 0.5 or 2, found 1
+    ");
+    assert_snapshot!(values(r#""type": "text", "minLength": 2, "maxLength": 3, "pattern": "^\\D""#, &[r#""😀😀😀""#, r#""😀""#, r#""abcd""#, r#""1a""#, r#""٣a""#]), @r#"
+    "😀😀😀" → 😀😀😀
+    "😀" → length  expected at least 2 characters, found 1
+    "abcd" → length  expected at most 3 characters, found 4
+    "1a" → pattern  expected text matching ^\D, found "1a"
+    "٣a" → ٣a
+    "#);
+}
+
+#[test]
+fn objects_and_tuples() {
+    let object = r#"{"type": "object", "items": [
+        {"key": "a/b", "name": "a", "type": "integer"},
+        {"key": "temp", "name": "b", "type": "integer", "mandatory": false, "nullable": true}]}"#;
+    assert_snapshot!(outcomes(object, &[r#"{"temp":null,"a\/b":1}"#, "{}", r#"{"a/b":1,"a/b":2}"#, r#"{"a/b":[1],"tmep":{}}"#, "7"]), @r#"
+    {"temp":null,"a\/b":1} → 1|-
+    {} → mandatory /a~1b expected an integer, found nothing
+    {"a/b":1,"a/b":2} → duplicate-key /a~1b expected the key "a/b" once, found it again
+    {"a/b":[1],"tmep":{}} → type /a~1b expected an integer, found an array; unknown-key /tmep expected only the schema's keys, found "tmep"; is it "temp"?
+    7 → type  expected an object, found 7
+    "#);
+    let tuple = r#"{"type": "tuple", "items": [{"name": "a", "type": "integer"}, {"name": "b", "type": "text", "mandatory": false}]}"#;
+    assert_snapshot!(outcomes(tuple, &["[1]", r#"[1,"x"]"#, "[]", r#"[1,"x",3]"#]), @r#"
+    [1] → 1|-
+    [1,"x"] → 1|x
+    [] → mandatory /0 expected an integer, found nothing
+    [1,"x",3] → length  expected 2 elements, found 3
+    "#);
+}
+
+#[test]
+fn lists_give_rows_and_never_a_cross_product() {
+    let root = r#"{"type": "object", "items": [
+        {"key": "id", "name": "id", "type": "integer"},
+        {"key": "skip", "type": "list", "mandatory": false, "item": {"type": "ignore"}},
+        {"key": "a", "type": "list", "item": {"name": "a", "type": "integer"}},
+        {"key": "b", "type": "list", "item": {"type": "tuple", "items": [
+            {"type": "list", "item": {"name": "c", "type": "integer"}}, {"name": "b", "type": "text"}]}}]}"#;
+    let messages = [
+        r#"{"id":1,"a":[],"b":[],"skip":[1,2]}"#,
+        r#"{"id":1,"a":[2,3],"b":[[[4,5],"x"],[[],"y"]]}"#,
+        r#"{"b":[[[4,5],"x"],[[],"y"]],"a":[2,3],"id":1}"#,
+        r#"{"a":[2,3],"b":[],"id":"late"}"#,
+    ];
+    assert_snapshot!(outcomes(root, &messages), @r#"
+    {"id":1,"a":[],"b":[],"skip":[1,2]} → 1|-|-|-
+    {"id":1,"a":[2,3],"b":[[[4,5],"x"],[[],"y"]]} → 1|2|-|-; 1|3|-|-; 1|-|4|x; 1|-|5|x; 1|-|-|y
+    {"b":[[[4,5],"x"],[[],"y"]],"a":[2,3],"id":1} → 1|2|-|-; 1|3|-|-; 1|-|4|x; 1|-|5|x; 1|-|-|y
+    {"a":[2,3],"b":[],"id":"late"} → type /id expected an integer, found "late"
+    "#);
+}
+
+#[test]
+fn a_message_type_uses_its_first_match_and_explains_its_closest() {
+    let named = |name: &str, items: &str| Schema {
+        name: name.to_owned(),
+        ..schema(&format!(r#"{{"type": "object", "items": [{items}]}}"#))
+    };
+    let schemas = [
+        Schema { name: "list".to_owned(), ..schema(r#"{"type": "list", "item": {"type": "text", "name": "a"}}"#) },
+        named("doubled", r#"{"key": "a", "name": "a", "type": "integer", "transforms": [{"scale": 2}]}"#),
+        named("plain", r#"{"key": "a", "name": "a", "type": "decimal"}"#),
+        named("pair", r#"{"key": "x", "name": "x", "type": "text"}, {"key": "y", "name": "y", "type": "text"}"#),
+    ];
+    let outcome = run_in_chunks(&schemas, b"{\"a\":2}\n{\"a\":2.5}\n{\"x\":1,\"y\":2}", None, 7);
+    assert_eq!(outcome.rows, ["4", "2.5"]);
+    let closest: Vec<_> = outcome.report.violations.iter().map(|v| (v.model.as_deref(), v.item.as_deref())).collect();
+    assert_eq!(closest, [(Some("pair"), Some("/root/items/0")), (Some("pair"), Some("/root/items/1"))]);
+}
+
+#[test]
+fn counts_stay_exact_when_the_list_is_capped() {
+    let report =
+        run(&schema(r#"{"type": "list", "item": {"type": "text", "name": "a"}}"#), "[1,2,3]\n".repeat(2000)).report;
+    assert_eq!((report.invalid, report.counts[&Rule::Type], report.violations.len()), (2000, 6000, LISTED_VIOLATIONS));
+}

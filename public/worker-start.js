@@ -1,0 +1,5 @@
+importScripts("worker.js");
+
+// The page hears of an error, and starts a new worker; it would not hear of a rejected promise.
+addEventListener("unhandledrejection", (event) => reportError(event.reason));
+wasm_bindgen({ module_or_path: "worker_bg.wasm" });

@@ -1,0 +1,148 @@
+//! One open model: its current version, its problems, and the ways to change it.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use schemawright_core::diagnostic::Diagnostic;
+use schemawright_core::model::Model;
+use schemawright_core::path::Path;
+use schemawright_core::text::{self, Problem};
+use schemawright_worker::Check;
+use schemawright_workspace::{Edit, ModelId, Version};
+
+use super::Mode;
+use crate::browser::task::{debounce, spawn_owned};
+use crate::browser::worker;
+use crate::shell::{Handover, Pane, Studio};
+use crate::widgets::toast;
+
+/// Keystrokes closer together than this, in milliseconds, are undone as one.
+const BURST: f64 = 1000.0;
+
+#[derive(Clone, Copy)]
+pub struct Editing {
+    pub studio: Studio,
+    pub version: Memo<Arc<Version>>,
+    /// The latest check, which may be of an earlier version.
+    pub checked: RwSignal<Option<Arc<Checked>>>,
+    /// What the latest inference had to say.
+    pub notes: RwSignal<Vec<Diagnostic>>,
+    /// A request to show a part of the model, for whichever view is open to take.
+    pub reveal: RwSignal<Option<Target>>,
+    id: StoredValue<ModelId>,
+    /// When the latest burst of typing began, and its latest keystroke.
+    typing: StoredValue<(f64, f64)>,
+}
+
+#[derive(PartialEq)]
+pub struct Checked {
+    pub version: Arc<Version>,
+    pub problems: Vec<Problem>,
+}
+
+#[derive(Clone)]
+pub struct Target {
+    pub path: Path,
+    /// In UTF-16 units, where it is known already.
+    pub span: Option<std::ops::Range<usize>>,
+}
+
+impl Editing {
+    /// None if there is no such model.
+    pub fn new(studio: Studio, id: ModelId, handover: &Handover) -> Option<Self> {
+        let first = studio.store.workspace.read_untracked().current(&id)?.clone();
+        let id = StoredValue::new(id);
+        let version = Memo::new(move |last: Option<&Arc<Version>>| {
+            studio.store.workspace.read().current(&id.read_value()).or(last).unwrap_or(&first).clone()
+        });
+        let editing = Self {
+            studio,
+            version,
+            checked: RwSignal::new(None),
+            notes: RwSignal::new(handover.notes.clone()),
+            reveal: RwSignal::new(handover.reveal.clone().map(|path| Target { path, span: None })),
+            id,
+            typing: StoredValue::new((0.0, 0.0)),
+        };
+        // Another model's name can come to clash with this one's.
+        let entries = Memo::new(move |_| studio.store.workspace.read().entries());
+        Effect::new(move || {
+            let (version, id) = (version.get(), id.get_value());
+            entries.track();
+            spawn_owned(async move {
+                debounce().await;
+                match check(studio, &id, &version).await {
+                    Ok(problems) => editing.checked.set(Some(Arc::new(Checked { version, problems }))),
+                    Err(why) => toast(why),
+                }
+            });
+        });
+        Some(editing)
+    }
+
+    pub fn id(self) -> ModelId {
+        self.id.get_value()
+    }
+
+    pub fn is_readable(self) -> bool {
+        self.version.read().model.is_some()
+    }
+
+    pub fn has_errors(self) -> bool {
+        self.checked.read().iter().flat_map(|checked| &checked.problems).any(|problem| problem.diagnostic.is_error())
+    }
+
+    /// The check of the current version, once it is in.
+    pub fn fresh_check(self) -> Option<Arc<Checked>> {
+        self.checked.get().filter(|checked| checked.version == self.version.get())
+    }
+
+    pub fn show(self, target: Target) {
+        self.studio.pane.set(Pane::Main);
+        if !untrack(|| self.is_readable()) {
+            self.studio.mode.set(Mode::Text);
+        }
+        self.reveal.set(Some(target));
+    }
+
+    /// Edits the model. Typing in one `field` makes one undo step; without a field, the edit is a step of its own.
+    pub fn change<T>(self, field: Option<String>, change: impl FnOnce(&mut Model) -> Option<T>) -> Option<T> {
+        let version = self.version.get_untracked();
+        let mut model = version.described()?;
+        let had_comments = version.model.as_ref() != Some(&model);
+        let result = change(&mut model)?;
+        self.set(Version::of(model), field);
+        if had_comments {
+            toast("The text's comments are now descriptions.");
+        }
+        Some(result)
+    }
+
+    pub fn set_text(self, text: &str, field: Option<String>) {
+        self.set(Version::read(text, Some(&self.version.get_untracked().identity)), field);
+    }
+
+    /// Applies the fix of the problem at `index` of the current check.
+    pub fn repair(self, index: usize) -> Option<()> {
+        let checked = untrack(|| self.fresh_check())?;
+        let repaired = checked.problems.get(index)?.repair.as_ref()?.edit.apply(&checked.version.text);
+        self.set_text(&text::format(&repaired).unwrap_or(repaired), None);
+        Some(())
+    }
+
+    fn set(self, version: Version, field: Option<String>) {
+        let (now, (began, latest)) = (js_sys::Date::now(), self.typing.get_value());
+        let began = if now - latest < BURST { began } else { now };
+        self.typing.set_value((began, now));
+        let burst = field.map(|field| format!("{field} {began}"));
+        self.studio.store.edit(Edit::Draft { id: self.id(), version, burst });
+    }
+}
+
+/// The problems that `version` would have as the model `id`.
+pub async fn check(studio: Studio, id: &ModelId, version: &Version) -> Result<Vec<Problem>, String> {
+    let entries = studio.store.workspace.read_untracked().entries().into_iter();
+    let taken =
+        entries.filter(|entry| entry.id != *id && entry.identity == version.identity).map(|entry| entry.identity);
+    worker::run(Check { text: version.text.to_string(), taken: Some(taken.collect()) }).await
+}

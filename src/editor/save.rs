@@ -1,0 +1,112 @@
+//! Save, Cancel and Reset.
+
+use leptos::prelude::*;
+use schemawright_core::model::Model;
+use schemawright_core::payload::Schema;
+use schemawright_core::text;
+use schemawright_core::wording::counted;
+use schemawright_worker::Retyped;
+use schemawright_workspace::{Edit, ModelId, Version};
+
+use super::editing::check;
+use crate::browser::worker;
+use crate::shell::{Page, Studio};
+use crate::widgets::{dialog, toast};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Resolution {
+    Theirs,
+    Both,
+    Mine,
+}
+
+/// Saves the draft if it has no errors, after asking about whatever the save would lose or retype.
+pub async fn save(studio: Studio, id: ModelId) -> Option<()> {
+    let workspace = studio.store.workspace;
+    let version = workspace.read_untracked().current(&id)?.clone();
+    let saved = workspace.read_untracked().saved(&id).cloned();
+    if workspace.read_untracked().is_stale(&id) {
+        match ask_whose().await? {
+            Resolution::Theirs => return discard(studio, id),
+            Resolution::Both => {
+                let copy = studio.store.edit(Edit::Fork(id)).pop()?;
+                studio.go(Page::Model(copy.clone()));
+                return Box::pin(save(studio, copy)).await;
+            }
+            Resolution::Mine => {}
+        }
+    }
+    let problems = check(studio, &id, &version).await.map_err(toast).ok()?;
+    if let Some(error) = problems.iter().find(|problem| problem.diagnostic.is_error()) {
+        toast(format!("Fix this first. {}", error.diagnostic.message));
+        return None;
+    }
+    let comments = text::comments(&version.text).len();
+    let model =
+        if comments > 0 && keeps_comments(comments).await? { version.described() } else { version.model.clone() };
+    if let Some(saved) = &saved {
+        confirm_retyping(&version, saved).await?;
+    }
+    // Typing, or another tab, may have got in while the worker or the user was being asked.
+    if workspace.with_untracked(|now| now.current(&id) != Some(&version) || now.saved(&id) != saved.as_ref()) {
+        return Box::pin(save(studio, id)).await;
+    }
+    studio.store.edit(Edit::Save { id, model: model? });
+    Some(())
+}
+
+/// Discards the draft and stays. A model that was never saved becomes empty.
+pub fn reset(studio: Studio, id: ModelId) {
+    let workspace = studio.store.workspace.read_untracked();
+    let new = workspace.current(&id).filter(|_| workspace.saved(&id).is_none()).map(|version| version.identity.clone());
+    drop(workspace);
+    match new.map(|identity| Version::of(Model::Payload(Schema::new(&identity.name).filed_under(&identity.folder())))) {
+        Some(version) => drop(studio.store.edit(Edit::Draft { id, version, burst: None })),
+        None => drop(discard(studio, id)),
+    }
+}
+
+/// Discards the draft and leaves.
+pub fn cancel(studio: Studio, id: ModelId) {
+    let version =
+        studio.store.workspace.with_untracked(|workspace| workspace.saved(&id).or(workspace.current(&id)).cloned());
+    studio.go(version.map(|version| Page::Folder(version.identity.folder())).unwrap_or_default());
+    discard(studio, id);
+}
+
+fn discard(studio: Studio, id: ModelId) -> Option<()> {
+    studio.store.workspace.read_untracked().has_draft(&id).then_some(())?;
+    studio.store.edit(Edit::Discard(id));
+    toast("Changes discarded. Undo brings them back.");
+    Some(())
+}
+
+pub async fn keeps_comments(count: usize) -> Option<bool> {
+    let body =
+        format!("The text has {}. Comments are not part of a model, but descriptions are.", counted(count, "comment"));
+    dialog::choose("Keep the comments?", body, &[(false, "Drop them"), (true, "Keep as descriptions")]).await
+}
+
+async fn ask_whose() -> Option<Resolution> {
+    let choices =
+        [(Resolution::Theirs, "Take theirs"), (Resolution::Mine, "Save mine over it"), (Resolution::Both, "Keep both")];
+    dialog::choose(
+        "Changed in another tab",
+        "Another tab has saved or deleted this model since you began your edit.",
+        &choices,
+    )
+    .await
+}
+
+async fn confirm_retyping(version: &Version, saved: &Version) -> Option<()> {
+    let job = Retyped { text: version.text.to_string(), earlier: saved.text.to_string() };
+    let columns = worker::run(job).await.map_err(toast).ok()?;
+    if columns.is_empty() {
+        return Some(());
+    }
+    let body = view! {
+        <p>"A table that was created from the saved schema would need these columns altered:"</p>
+        <ul class="notes">{columns.into_iter().map(|column| view! { <li>{column}</li> }).collect_view()}</ul>
+    };
+    dialog::choose("This changes a column's type", body, &[((), "Save anyway")]).await
+}

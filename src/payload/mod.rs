@@ -1,0 +1,42 @@
+//! The editor of payload schemas: the item tree, and the panels that run it.
+
+mod add_item;
+mod folder_page;
+mod form;
+mod fx;
+mod item_actions;
+mod item_row;
+mod settings;
+mod side;
+mod tree;
+mod trial;
+
+use icondata_lu as lu;
+use leptos::prelude::*;
+use schemawright_core::payload::{Family, ItemType};
+
+pub use self::folder_page::FolderPage;
+pub use self::form::Form;
+pub use self::side::Side;
+use crate::widgets::Icon;
+
+/// The icon of a type, in the colour of its family.
+#[component]
+fn TypeIcon(#[prop(into)] of: Signal<ItemType>) -> impl IntoView {
+    let icon = Signal::derive(move || match (of.get(), of.get().family()) {
+        (ItemType::List, _) => lu::LuList,
+        (ItemType::Tuple, _) => lu::LuBrackets,
+        (_, Family::Container) => lu::LuBraces,
+        (_, Family::Time) => lu::LuClock,
+        (_, Family::Text) => lu::LuType,
+        (_, Family::Boolean) => lu::LuToggleLeft,
+        (_, Family::Number) => lu::LuHash,
+        (_, Family::Ignore) => lu::LuEyeOff,
+    });
+    let family = move || <&str>::from(of.get().family());
+    view! {
+        <span class="type-icon" data-family=family>
+            <Icon icon />
+        </span>
+    }
+}

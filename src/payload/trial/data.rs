@@ -1,0 +1,116 @@
+//! The messages to try: pasted samples, or files.
+
+use icondata_lu::{LuFile, LuFileUp, LuSparkles, LuX};
+use leptos::prelude::*;
+use schemawright_core::input::Framing;
+use schemawright_core::payload::SAMPLES_LIMIT;
+use schemawright_core::wording::counted;
+use web_sys::{ClipboardEvent, File};
+
+use crate::browser::{files, task};
+use crate::shell;
+use crate::widgets::{FileButton, Icon, IconButton, TextArea, toast};
+
+#[derive(Clone, Copy)]
+pub struct Data {
+    pub framing: RwSignal<Option<Framing>>,
+    samples: Signal<String>,
+    keep: Callback<String>,
+    /// While there are files, they are tried instead of the samples.
+    chosen: RwSignal<Vec<File>, LocalStorage>,
+}
+
+impl Data {
+    pub fn new(samples: Signal<String>, keep: Callback<String>, files: Vec<File>) -> Self {
+        Self { framing: RwSignal::new(None), samples, keep, chosen: RwSignal::new_local(files) }
+    }
+
+    pub fn files(self) -> Vec<File> {
+        match self.chosen.get() {
+            _ if self.is_empty() => Vec::new(),
+            chosen if chosen.is_empty() => vec![files::from_text("", &self.samples.read())],
+            chosen => chosen,
+        }
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.chosen.read().is_empty() && self.samples.read().trim().is_empty()
+    }
+
+    pub fn choose(self, files: Vec<File>) {
+        self.framing.set(None);
+        self.chosen.set(files);
+    }
+
+    /// Text that is too long to keep is tried as a file. Says whether it was.
+    fn overflow(self, text: &str) -> bool {
+        let is_too_long = text.len() > SAMPLES_LIMIT as usize;
+        if is_too_long {
+            self.choose(vec![files::from_text("", text)]);
+            toast(format!("Samples have a limit of {} KiB, so this is tried but not kept.", SAMPLES_LIMIT >> 10));
+        }
+        is_too_long
+    }
+
+    async fn keep_file(self) -> Option<()> {
+        let text = shell::as_samples(&self.chosen.get_untracked()).await?;
+        self.keep.try_run(text)?;
+        self.chosen.set(Vec::new());
+        Some(())
+    }
+}
+
+#[component]
+pub fn DataInput(data: Data, on_infer: Callback<()>) -> impl IntoView {
+    let on_input = move |text: String| (!data.overflow(&text)).then(|| data.keep.run(text)).unwrap_or_default();
+    // A textarea would stall on megabytes before it reported them.
+    let on_paste = move |event: ClipboardEvent| {
+        if event
+            .clipboard_data()
+            .and_then(|clipboard| clipboard.get_data("text/plain").ok())
+            .is_some_and(|text| data.overflow(&text))
+        {
+            event.prevent_default();
+        }
+    };
+    view! {
+        <Show when=move || data.chosen.read().is_empty() fallback=move || view! { <Chosen data /> }>
+            <TextArea
+                value=data.samples
+                on_input
+                on:paste=on_paste
+                attr:class="samples"
+                attr:aria-label="Sample messages"
+                attr:placeholder="Paste messages, or drop files"
+            />
+        </Show>
+        <div class="toolbar">
+            <FileButton label="Data files" icon=LuFileUp on_files=move |files| data.choose(files) />
+            <button disabled=move || data.is_empty() on:click=move |_| on_infer.run(())>
+                <Icon icon=LuSparkles />
+                "Infer schema"
+            </button>
+            <Show when=move || shell::is_small(&data.chosen.read())>
+                <button on:click=move |_| task::spawn(data.keep_file())>"Keep as samples"</button>
+            </Show>
+        </div>
+    }
+}
+
+#[component]
+fn Chosen(data: Data) -> impl IntoView {
+    let name = move || match data.chosen.read().as_slice() {
+        [file] if file.name().is_empty() => "Pasted text".to_owned(),
+        [file] => file.name(),
+        several => counted(several.len(), "file"),
+    };
+    view! {
+        <div class="chosen">
+            <Icon icon=LuFile />
+            <strong>{name}</strong>
+            <span class="hint">{move || files::size_label(data.chosen.read().iter().map(|file| file.size()).sum())}</span>
+            <span class="spacer"></span>
+            <IconButton icon=LuX label="Back to the samples" on:click=move |_| data.choose(Vec::new()) />
+        </div>
+    }
+}

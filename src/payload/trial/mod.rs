@@ -1,0 +1,107 @@
+//! The Try panel: messages in; violations and stored rows out.
+
+mod data;
+mod rows;
+mod run;
+mod violations;
+
+use leptos::prelude::*;
+use schemawright_core::input::Framing;
+use schemawright_core::report::Violation;
+use schemawright_core::wording::listed;
+use strum::VariantArray;
+
+pub use self::data::Data;
+pub use self::run::Subject;
+use self::run::{Run, State};
+use crate::browser::files;
+use crate::widgets::Choice;
+
+#[component]
+pub fn TryPanel(
+    subject: Memo<Subject>,
+    data: Data,
+    #[prop(into)] on_violation: Callback<Violation>,
+    #[prop(into)] on_infer: Callback<()>,
+) -> impl IntoView {
+    let run = Run::new(subject, data);
+    let is_target = RwSignal::new(false);
+    let on_drop = move |event: web_sys::DragEvent| {
+        is_target.set(false);
+        if files::is_dragging_files(&event) {
+            event.prevent_default();
+            data.choose(files::dropped(&event));
+        }
+    };
+    view! {
+        <div
+            class="trial"
+            class:is-target=is_target
+            on:dragover=move |event| is_target.set(files::is_dragging_files(&event))
+            on:dragleave=move |_| is_target.set(false)
+            on:drop=on_drop
+        >
+            <data::DataInput data on_infer />
+            <Summary run />
+            <Show when=move || run.result.read().is_some()>
+                <div class="results" class:is-stale=move || run.state.get() != State::Done>
+                    <Assumption run data />
+                    <violations::Violations run on_violation />
+                    <rows::Rows run data />
+                </div>
+            </Show>
+        </div>
+    }
+}
+
+#[component]
+fn Summary(run: Run) -> impl IntoView {
+    let is_running = Memo::new(move |_| run.state.get() == State::Running);
+    let invalid = move || {
+        run.result.read().as_ref().filter(|_| run.state.get() == State::Done).map(|result| result.report.invalid)
+    };
+    let sentence = move || match run.state.get() {
+        State::NoData => "Messages are checked here as you edit.".to_owned(),
+        State::Running => "Checking…".to_owned(),
+        State::Cancelled => "Cancelled.".to_owned(),
+        State::Stopped(why) => why,
+        State::Done => run.result.read().as_ref().map(|result| result.report.summary()).unwrap_or_default(),
+    };
+    view! {
+        <div class="summary" class:good=move || invalid() == Some(0) class:bad=move || invalid().is_some_and(|invalid| invalid != 0)>
+            <p role="status">{sentence}</p>
+            <Show when=move || is_running.get()>
+                <progress aria-label="Checked so far" value=run.progress></progress>
+                <button aria-label="Cancel the run" on:click=move |_| run.cancel()>
+                    "Cancel"
+                </button>
+            </Show>
+            <Show when=move || run.state.get() == State::Cancelled>
+                <button on:click=move |_| run.again()>"Run again"</button>
+            </Show>
+        </div>
+    }
+}
+
+/// Says how the data was read, and lets that be changed.
+#[component]
+fn Assumption(run: Run, data: Data) -> impl IntoView {
+    let read_as = move || {
+        let result = run.result.read();
+        let used = |framing: &&Framing| result.as_ref().is_some_and(|result| result.framings.contains(framing));
+        listed(&Framing::VARIANTS.iter().filter(used).map(|framing| framing.label()).collect::<Vec<_>>(), "and")
+    };
+    let named = Framing::VARIANTS.iter().map(|&framing| (Some(framing), framing.title().to_owned()));
+    let options = [(None, "Automatic".to_owned())].into_iter().chain(named).collect();
+    view! {
+        <div class="assumption">
+            <span>"Read as " {read_as}</span>
+            <Choice
+                options
+                value=data.framing
+                on_change=move |framing| data.framing.set(framing)
+                attr:aria-label="Read as"
+            />
+        </div>
+    }
+}

@@ -1,0 +1,156 @@
+//! The one table of commands. It feeds the buttons, the menus, the palette and the keyboard.
+
+use icondata_core::Icon;
+use icondata_lu as lu;
+use leptos::prelude::*;
+use schemawright_workspace::{ModelId, Workspace};
+use strum::VariantArray;
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlElement, KeyboardEvent};
+
+use super::{Page, Studio, download, folders, open, palette, projects};
+use crate::browser::{self, preferences, task};
+use crate::editor::{self, Mode};
+use crate::widgets::menu::Action;
+
+pub const OPEN_FILE_INPUT: &str = "open-file";
+
+#[derive(Clone, Copy, PartialEq, VariantArray)]
+pub enum Command {
+    Save,
+    Reset,
+    Cancel,
+    SwitchView,
+    Undo,
+    Redo,
+    Palette,
+    NewSchema,
+    NewDeviceType,
+    OpenFile,
+    OpenExample,
+    DownloadModel,
+    DownloadProject,
+    NewProject,
+    RenameProject,
+    DuplicateProject,
+    DeleteProject,
+    LightTheme,
+    DarkTheme,
+    SystemTheme,
+}
+
+impl Command {
+    /// The label, the icon, and the key that goes with Ctrl or ⌘.
+    fn describe(self) -> (&'static str, Icon, Option<&'static str>) {
+        match self {
+            Self::Save => ("Save", lu::LuSave, Some("S")),
+            Self::Reset => ("Reset: discard the changes and stay", lu::LuRotateCcw, None),
+            Self::Cancel => ("Cancel: discard the changes and leave", lu::LuX, None),
+            Self::SwitchView => ("Switch between form and text", lu::LuCode, Some("E")),
+            Self::Undo => ("Undo", lu::LuUndo2, Some("Z")),
+            Self::Redo => ("Redo", lu::LuRedo2, Some("Shift Z")),
+            Self::Palette => ("Commands and shortcuts", lu::LuSearch, Some("K")),
+            Self::NewSchema => ("New schema", lu::LuFilePlus, None),
+            Self::NewDeviceType => ("New device type", lu::LuFolderPlus, None),
+            Self::OpenFile => ("Open file", lu::LuFolderOpen, Some("O")),
+            Self::OpenExample => ("Open the example project", lu::LuLightbulb, None),
+            Self::DownloadModel => ("Download model", lu::LuFileDown, None),
+            Self::DownloadProject => ("Download project", lu::LuFolderDown, None),
+            Self::NewProject => ("New project", lu::LuPlus, None),
+            Self::RenameProject => ("Rename project", lu::LuPencil, None),
+            Self::DuplicateProject => ("Duplicate project", lu::LuCopy, None),
+            Self::DeleteProject => ("Delete project", lu::LuTrash2, None),
+            Self::LightTheme => ("Light theme", lu::LuSun, None),
+            Self::DarkTheme => ("Dark theme", lu::LuMoon, None),
+            Self::SystemTheme => ("System theme", lu::LuMonitor, None),
+        }
+    }
+
+    pub fn is_enabled(self, studio: Studio) -> bool {
+        let (workspace, model) = (studio.store.workspace.read(), open_model(studio));
+        match self {
+            Self::Save | Self::Reset => model.is_some_and(|id| workspace.has_draft(&id)),
+            Self::Cancel | Self::SwitchView | Self::DownloadModel => model.is_some(),
+            Self::Undo => Workspace::can_undo(&workspace),
+            Self::Redo => Workspace::can_redo(&workspace),
+            _ => studio.store.project.read().is_some(),
+        }
+    }
+
+    pub fn action(self, studio: Studio) -> Action {
+        let (label, icon, key) = self.describe();
+        let shortcut = key.map(|key| format!("{} {key}", if browser::is_mac() { "⌘" } else { "Ctrl" }));
+        let action = Action::new(label, icon, move || self.run(studio));
+        action.hint(shortcut.unwrap_or_default()).enabled(untrack(|| self.is_enabled(studio)))
+    }
+
+    pub fn run(self, studio: Studio) {
+        let model = untrack(|| open_model(studio));
+        match (self, model) {
+            (Self::Save, Some(id)) => task::spawn(editor::save(studio, id)),
+            (Self::Reset, Some(id)) => editor::reset(studio, id),
+            (Self::Cancel, Some(id)) => editor::cancel(studio, id),
+            (Self::DownloadModel, Some(id)) => download::download_model(studio, &id),
+            (Self::Save | Self::Reset | Self::Cancel | Self::DownloadModel, None) => {}
+            (Self::SwitchView, _) => {
+                studio.mode.update(|mode| *mode = if *mode == Mode::Form { Mode::Text } else { Mode::Form })
+            }
+            (Self::Undo, _) => show_changed(studio, studio.store.undo()),
+            (Self::Redo, _) => show_changed(studio, studio.store.redo()),
+            (Self::Palette, _) => task::spawn(palette::open(studio)),
+            (Self::NewSchema, _) => task::spawn(folders::new_schema(studio, folders::current(studio))),
+            (Self::NewDeviceType, _) => task::spawn(folders::new_device_type(studio)),
+            (Self::OpenFile, _) => choose_file(),
+            (Self::OpenExample, _) => task::spawn(open::example(studio)),
+            (Self::DownloadProject, _) => task::spawn(download::download_project(studio)),
+            (Self::NewProject, _) => task::spawn(projects::create(studio)),
+            (Self::RenameProject, _) => task::spawn(projects::rename(studio)),
+            (Self::DuplicateProject, _) => task::spawn(projects::duplicate(studio)),
+            (Self::DeleteProject, _) => task::spawn(projects::delete(studio)),
+            (Self::LightTheme, _) => preferences::set_theme("light"),
+            (Self::DarkTheme, _) => preferences::set_theme("dark"),
+            (Self::SystemTheme, _) => preferences::set_theme("system"),
+        }
+    }
+}
+
+pub fn on_key(studio: Studio, event: &KeyboardEvent) {
+    if !(event.ctrl_key() || event.meta_key()) || event.alt_key() || browser::closest(event, "dialog").is_some() {
+        return;
+    }
+    let pressed = match (event.shift_key(), event.key().to_uppercase()) {
+        (false, key) if key == "Y" => "Shift Z".to_owned(),
+        (true, key) => format!("Shift {key}"),
+        (false, key) => key,
+    };
+    let Some(&command) = Command::VARIANTS.iter().find(|command| command.describe().2 == Some(&pressed)) else {
+        return;
+    };
+    // A box whose text is no part of a model keeps the browser's own undo.
+    if matches!(command, Command::Undo | Command::Redo) && browser::closest(event, "[data-own-undo]").is_some() {
+        return;
+    }
+    event.prevent_default();
+    if command.is_enabled(studio) {
+        command.run(studio);
+    }
+}
+
+pub fn open_model(studio: Studio) -> Option<ModelId> {
+    match studio.page.get() {
+        Page::Model(id) if studio.store.workspace.read().current(&id).is_some() => Some(id),
+        _ => None,
+    }
+}
+
+/// Undo must not change a model out of sight.
+fn show_changed(studio: Studio, changed: Option<ModelId>) {
+    if let Some(page) = changed.map(Page::Model).filter(|page| page.exists_in(&studio.store.workspace.read_untracked()))
+    {
+        studio.go(page);
+    }
+}
+
+fn choose_file() {
+    document().get_element_by_id(OPEN_FILE_INPUT).inspect(|input| input.unchecked_ref::<HtmlElement>().click());
+}

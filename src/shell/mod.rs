@@ -1,0 +1,97 @@
+//! What surrounds the editors: projects, navigation, commands, and the ways in and out.
+
+mod commands;
+mod download;
+mod folders;
+mod header;
+mod navigation;
+mod open;
+mod palette;
+mod projects;
+mod route;
+mod storage_notices;
+mod studio;
+mod welcome;
+
+use leptos::ev;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+pub use self::download::download_model;
+pub use self::folders::{new_message_type, new_schema};
+pub use self::open::{as_samples, infer, is_small, open_inferred};
+pub use self::route::{Link, Page};
+pub use self::studio::{Handover, Pane, Studio};
+use crate::browser::{self, files, preferences, task};
+use crate::editor::Editor;
+use crate::payload::FolderPage;
+use crate::widgets::{Tabs, Toasts};
+
+#[component]
+pub fn App() -> impl IntoView {
+    let studio = Studio::new();
+    provide_context(studio);
+    preferences::restore_theme();
+    listen(studio);
+    spawn_local(async move {
+        studio.store.connect().await;
+        studio.follow_address().await;
+    });
+
+    // A page is drawn afresh in another project, and gives way to the welcome when its subject is gone.
+    let shown = Memo::new(move |_| {
+        let page = Some(studio.page.get()).filter(|page| page.exists_in(&studio.store.workspace.read()));
+        studio.store.project.get().map(|project| (project, page.unwrap_or_default()))
+    });
+    let page = move || {
+        shown.get().map(|(_, page)| match page {
+            Page::Welcome => view! { <welcome::Welcome /> }.into_any(),
+            Page::Folder(folder) => view! { <FolderPage folder /> }.into_any(),
+            Page::Model(id) => view! { <Editor id /> }.into_any(),
+        })
+    };
+    let pane = move || <&str>::from(studio.pane.get());
+    let panes = vec![(Pane::Navigation, "Models"), (Pane::Main, "Edit"), (Pane::Side, "Run")];
+    view! {
+        <div class="studio" data-pane=pane>
+            <header::Header />
+            <storage_notices::StorageNotices />
+            <navigation::Navigation />
+            <main>{page}</main>
+            <nav class="pane-switch" aria-label="Panes">
+                <Tabs label="Panes" tabs=panes selected=studio.pane />
+            </nav>
+            <Toasts />
+        </div>
+    }
+}
+
+fn listen(studio: Studio) {
+    window_event_listener(ev::popstate, move |_| spawn_local(studio.follow_address()));
+    window_event_listener(ev::keydown, move |event| commands::on_key(studio, &event));
+    window_event_listener(ev::beforeunload, move |event| {
+        if studio.store.is_at_risk() {
+            event.prevent_default();
+        }
+    });
+    window_event_listener(ev::dragover, |event| {
+        if files::is_dragging_files(&event) {
+            event.prevent_default();
+        }
+    });
+    window_event_listener(ev::drop, move |event| {
+        if files::is_dragging_files(&event) && !event.default_prevented() {
+            event.prevent_default();
+            task::spawn(open::files(studio, files::dropped(&event)));
+        }
+    });
+    window_event_listener(ev::paste, move |event| {
+        let is_free = !browser::is_typing(&event) && browser::closest(&event, "dialog").is_none();
+        if let Some(clipboard) = event.clipboard_data().filter(|_| is_free) {
+            let text = clipboard.get_data("text/plain").ok().filter(|text| !text.trim().is_empty());
+            let pasted =
+                text.map_or_else(|| files::listed(clipboard.files()), |text| vec![files::from_text("", &text)]);
+            task::spawn(open::files(studio, pasted));
+        }
+    });
+}

@@ -1,0 +1,97 @@
+//! Where the user is, kept in the query string so that reload and Back work on any static host.
+
+use leptos::prelude::*;
+use schemawright_core::project::Folder;
+use schemawright_workspace::{ModelId, Workspace};
+use wasm_bindgen::{JsValue, UnwrapThrowExt};
+use web_sys::{MouseEvent, UrlSearchParams};
+
+use super::Studio;
+use crate::editor::Mode;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub enum Page {
+    #[default]
+    Welcome,
+    Folder(Folder),
+    Model(ModelId),
+}
+
+#[derive(Default)]
+pub struct Route {
+    pub project: Option<String>,
+    pub page: Page,
+    pub mode: Mode,
+}
+
+impl Page {
+    pub fn exists_in(&self, workspace: &Workspace) -> bool {
+        match self {
+            Self::Welcome => true,
+            Self::Folder(folder) => workspace.folders().contains(folder),
+            Self::Model(id) => workspace.current(id).is_some(),
+        }
+    }
+}
+
+impl Route {
+    pub fn current() -> Self {
+        let query =
+            window().location().search().and_then(|search| UrlSearchParams::new_with_str(&search)).unwrap_throw();
+        let folder = query.get("device").map(|device_type| Folder { device_type, message_type: query.get("message") });
+        let page = query.get("model").map(|id| Page::Model(ModelId(id))).or(folder.map(Page::Folder));
+        let mode = if query.get("view").as_deref() == Some("text") { Mode::Text } else { Mode::Form };
+        Self { project: query.get("project"), page: page.unwrap_or_default(), mode }
+    }
+
+    pub fn push_address(&self) {
+        window()
+            .history()
+            .and_then(|history| history.push_state_with_url(&JsValue::NULL, "", Some(&self.address())))
+            .ok();
+    }
+
+    pub fn replace_address(&self) {
+        window()
+            .history()
+            .and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(&self.address())))
+            .ok();
+    }
+
+    fn address(&self) -> String {
+        let page = match &self.page {
+            Page::Welcome => vec![],
+            Page::Folder(folder) => {
+                vec![("device", Some(&*folder.device_type)), ("message", folder.message_type.as_deref())]
+            }
+            Page::Model(id) => vec![("model", Some(&*id.0)), ("view", (self.mode == Mode::Text).then_some("text"))],
+        };
+        let query = UrlSearchParams::new().unwrap_throw();
+        for (key, value) in [("project", self.project.as_deref())].into_iter().chain(page) {
+            value.inspect(|value| query.set(key, value));
+        }
+        format!("?{}", query.to_string())
+    }
+}
+
+/// A real link, so that it can be opened in another tab.
+#[component]
+pub fn Link(to: Page, children: Children) -> impl IntoView {
+    let studio = Studio::get();
+    let to = StoredValue::new(to);
+    let follow = move |event: MouseEvent| {
+        if !(event.ctrl_key() || event.meta_key() || event.shift_key()) {
+            event.prevent_default();
+            studio.go(to.get_value());
+        }
+    };
+    view! {
+        <a
+            href=move || studio.route(to.get_value()).map(|route| route.address())
+            aria-current=move || (*studio.page.read() == *to.read_value()).then_some("page")
+            on:click=follow
+        >
+            {children()}
+        </a>
+    }
+}

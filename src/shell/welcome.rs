@@ -1,0 +1,111 @@
+//! The first page: paste anything, open the example, or start blank.
+
+use icondata_lu::{LuFilePlus, LuLightbulb};
+use leptos::prelude::*;
+use schemawright_core::diagnostic::Diagnostic;
+use schemawright_core::text;
+use schemawright_core::wording::counted;
+use schemawright_worker::{Check, Infer};
+
+use super::commands::Command;
+use super::{Studio, folders, open};
+use crate::browser::task::{self, debounce, spawn_owned};
+use crate::browser::{files, worker};
+use crate::widgets::{Icon, Notes, TextArea};
+
+/// What the pasted text turned out to be.
+#[derive(Clone)]
+struct Recognised {
+    sentence: String,
+    notes: Vec<Diagnostic>,
+    action: Option<&'static str>,
+}
+
+#[component]
+pub fn Welcome() -> impl IntoView {
+    let studio = Studio::get();
+    let pasted = RwSignal::new(String::new());
+    let recognised = RwSignal::new(None::<Recognised>);
+    Effect::new(move || {
+        let text = pasted.get();
+        spawn_owned(async move {
+            debounce().await;
+            recognised.set(if text.trim().is_empty() { None } else { Some(recognise(text).await) });
+        });
+    });
+    let verdict = move || {
+        recognised.get().map(|Recognised { sentence, notes, action }| {
+            let button = action.map(|action| {
+                view! {
+                    <button class="primary" on:click=move |_| task::spawn(take_in(studio, pasted.get()))>
+                        {action}
+                    </button>
+                }
+            });
+            view! {
+                <div class="recognised">
+                    <p>{sentence}</p>
+                    {button}
+                </div>
+                {(!notes.is_empty()).then(|| view! { <Notes notes /> })}
+            }
+        })
+    };
+    view! {
+        <div class="welcome">
+            <h1>"Model your data. Run the model on it."</h1>
+            <p class="lead">
+                "Describe what a device sends, try it on real messages, and see the rows that it would store, to the last digit."
+            </p>
+            <TextArea
+                value=pasted
+                on_input=move |text| pasted.set(text)
+                attr:aria-label="Paste anything"
+                attr:placeholder="Paste JSON messages or a schema here, or drop files anywhere"
+                attr:data-own-undo=true
+            />
+            <div aria-live="polite">{verdict}</div>
+            <div class="starts">
+                <button on:click=move |_| Command::OpenExample.run(studio)>
+                    <Icon icon=LuLightbulb />
+                    <strong>"Open the example"</strong>
+                    <span>"A boiler and a weather station, with one bad message to find."</span>
+                </button>
+                <button on:click=move |_| Command::NewSchema.run(studio)>
+                    <Icon icon=LuFilePlus />
+                    <strong>"Start blank"</strong>
+                    <span>"Build a schema item by item, or type it as text."</span>
+                </button>
+            </div>
+            <p class="fine-print">"Nothing leaves this browser. Your work is stored here, so download it to keep a copy."</p>
+        </div>
+    }
+}
+
+async fn recognise(text: String) -> Recognised {
+    let recognised = if text::is_ours(&text) {
+        let (kind, action) =
+            if text::is_project(&text) { ("project", "Open project") } else { ("model", "Open model") };
+        worker::run(Check { text, taken: None }).await.map(|problems| Recognised {
+            sentence: format!("Recognised a Schemawright {kind}, with {}.", counted(problems.len(), "problem")),
+            notes: problems.into_iter().map(open::located).collect(),
+            action: Some(action),
+        })
+    } else {
+        let job = Infer { stem: String::new(), framing: None };
+        worker::run_on(job, &[files::from_text("", &text)], |_| ()).await.map(|inferred| Recognised {
+            sentence: open::recognition(&inferred),
+            notes: inferred.notes,
+            action: Some("Infer a schema"),
+        })
+    };
+    recognised.unwrap_or_else(|sentence| Recognised { sentence, notes: Vec::new(), action: None })
+}
+
+async fn take_in(studio: Studio, text: String) -> Option<()> {
+    if text::is_ours(&text) {
+        return open::ours(studio, &text).await;
+    }
+    let data = vec![files::from_text("", &text)];
+    open::open_inferred(studio, &folders::current(studio), open::infer(&data, None).await?, data).await
+}

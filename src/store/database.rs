@@ -1,0 +1,142 @@
+//! IndexedDB: one object store of text, keyed `project/record`.
+
+use std::sync::Arc;
+
+use indexed_db_futures::database::Database as Connection;
+use indexed_db_futures::error::{DomException, Error, OpenDbError};
+use indexed_db_futures::prelude::*;
+use indexed_db_futures::transaction::{Transaction, TransactionDurability, TransactionMode, TransactionOptions};
+use indexed_db_futures::{KeyRange, Result};
+use schemawright_workspace::{Decision, NAME_RECORD, Records, Write, project_name};
+use wasm_bindgen::JsValue;
+
+const NAME: &str = "schemawright";
+const VERSION: u8 = 1;
+const DOCUMENTS: &str = "documents";
+
+pub struct Database(Connection);
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct ProjectName {
+    pub id: String,
+    pub name: String,
+}
+
+impl Database {
+    /// `on_blocked` is called if another tab makes this one wait; `on_released` once this tab has let go for another.
+    pub async fn open(
+        on_blocked: impl Fn() + 'static,
+        on_released: impl FnOnce() + 'static,
+    ) -> std::result::Result<Self, String> {
+        let opening = Connection::open(NAME)
+            .with_version(VERSION)
+            .with_on_blocked(move |_| {
+                on_blocked();
+                Ok(())
+            })
+            .with_on_upgrade_needed(|_, connection| connection.create_object_store(DOCUMENTS).build().map(drop));
+        let connection = opening.await.map_err(|error| match error {
+            OpenDbError::Base(error) => explain(&error),
+            _ => "This browser gives the page no storage.".to_owned(),
+        })?;
+        let mut upgrades = connection.version_changes().map_err(|error| explain(&error))?;
+        let held = connection.clone();
+        leptos::task::spawn_local(async move {
+            upgrades.recv().await;
+            held.close();
+            on_released();
+        });
+        Ok(Self(connection))
+    }
+
+    pub async fn projects(&self) -> Result<Vec<ProjectName>> {
+        let transaction = self.0.transaction(DOCUMENTS).build()?;
+        let store = transaction.object_store(DOCUMENTS)?;
+        let keys = store.get_all_keys::<JsValue>().primitive()?.await?.filter_map(|key| key.ok()?.as_string());
+        let mut ids: Vec<String> = keys.filter_map(|key| Some(key.split_once('/')?.0.to_owned())).collect();
+        ids.dedup();
+        let mut projects = Vec::new();
+        for id in ids {
+            let record: Option<JsValue> = store.get(format!("{id}/{NAME_RECORD}")).primitive()?.await?;
+            let name = record.and_then(|record| project_name(&as_text(&record)));
+            projects
+                .push(ProjectName { id, name: name.unwrap_or_else(|| "Project with an unreadable name".to_owned()) });
+        }
+        projects.sort_by_key(|project| project.name.to_lowercase());
+        Ok(projects)
+    }
+
+    pub async fn records(&self, project: &str) -> Result<Records> {
+        let transaction = self.0.transaction(DOCUMENTS).build()?;
+        let store = transaction.object_store(DOCUMENTS)?;
+        let keys = store.get_all_keys::<String>().with_query::<String, _>(range(project)).primitive()?;
+        let values = store.get_all::<JsValue>().with_query::<String, _>(range(project)).primitive()?;
+        let records = keys.await?.zip(values.await?);
+        records.map(|(key, value)| Ok((key?.split_off(project.len() + 1), Arc::from(as_text(&value?))))).collect()
+    }
+
+    /// Does all of the writes or, on a conflict, none. True means that the transaction has completed.
+    pub async fn write(&self, project: &str, writes: &[Write]) -> Result<bool> {
+        // Drafts are written at every keystroke, so only saves wait for the disk.
+        let is_draft = writes.iter().all(Write::is_draft);
+        let transaction =
+            self.writing(if is_draft { TransactionDurability::Default } else { TransactionDurability::Strict })?;
+        let store = transaction.object_store(DOCUMENTS)?;
+        let key = |write: &Write| format!("{project}/{}", write.record);
+        let reads = writes.iter().map(|write| store.get::<JsValue, _, _>(key(write)).primitive());
+        let mut decisions = Vec::new();
+        for (write, read) in writes.iter().zip(reads.collect::<Result<Vec<_>>>()?) {
+            decisions.push(write.decide(read.await?.map(|current| as_text(&current)).as_deref()));
+        }
+        if decisions.contains(&Decision::Conflict) {
+            return Ok(false);
+        }
+        for (write, decision) in writes.iter().zip(decisions) {
+            match decision {
+                Decision::Put(text) => drop(store.put(text).with_key(key(write)).without_key_type().primitive()?),
+                Decision::Delete => drop(store.delete(key(write)).primitive()?),
+                Decision::Leave | Decision::Conflict => {}
+            }
+        }
+        transaction.commit().await.map(|()| true)
+    }
+
+    /// Makes `records` the whole of `project`. With none, the project is gone.
+    pub async fn replace(&self, project: &str, records: &Records) -> Result<()> {
+        let transaction = self.writing(TransactionDurability::Strict)?;
+        let store = transaction.object_store(DOCUMENTS)?;
+        store.delete::<String, _>(range(project)).primitive()?.await?;
+        for (record, text) in records {
+            store.put(&**text).with_key(format!("{project}/{record}")).without_key_type().primitive()?.await?;
+        }
+        transaction.commit().await
+    }
+
+    fn writing(&self, durability: TransactionDurability) -> Result<Transaction<'_>> {
+        let mut options = TransactionOptions::new();
+        options.set_durability(durability);
+        self.0.transaction(DOCUMENTS).with_mode(TransactionMode::Readwrite).with_options(options).build()
+    }
+}
+
+/// The keys that start with `project/`: the character after `/` is `0`.
+fn range(project: &str) -> KeyRange<String> {
+    (format!("{project}/")..format!("{project}0")).into()
+}
+
+/// A record that is not text is damaged, and is shown as JSON so that it can still be downloaded.
+fn as_text(value: &JsValue) -> String {
+    value.as_string().or_else(|| js_sys::JSON::stringify(value).ok()?.as_string()).unwrap_or_default()
+}
+
+pub fn explain(error: &Error) -> String {
+    let name = match error {
+        Error::DomException(DomException::Other(exception)) => exception.name(),
+        other => other.to_string(),
+    };
+    match name.as_str() {
+        "QuotaExceededError" => "The browser's storage is full.".to_owned(),
+        "VersionError" => "The stored work is from a newer Schemawright. Reload the page to get that.".to_owned(),
+        _ => format!("The browser's storage failed or is full ({error})."),
+    }
+}

@@ -1,0 +1,227 @@
+//! The open project as a signal, kept in step with the database and with other tabs.
+
+mod database;
+
+use std::rc::Rc;
+
+use futures::lock::Mutex;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use schemawright_workspace::{Edit, ModelId, Records, Tab, Workspace};
+use wasm_bindgen::prelude::*;
+use web_sys::BroadcastChannel;
+
+pub use self::database::ProjectName;
+use self::database::{Database, explain};
+use crate::browser::preferences;
+
+/// The project of a first visit. It has one id everywhere, so that two tabs opened together share it.
+const FIRST_PROJECT: &str = "first";
+
+#[derive(Clone, Copy)]
+pub struct Store {
+    pub workspace: ReadSignal<Workspace>,
+    /// None until a project has been read.
+    pub project: ReadSignal<Option<String>>,
+    pub projects: ReadSignal<Vec<ProjectName>>,
+    pub status: ReadSignal<Status>,
+    set_workspace: WriteSignal<Workspace>,
+    set_project: WriteSignal<Option<String>>,
+    set_projects: WriteSignal<Vec<ProjectName>>,
+    set_status: WriteSignal<Status>,
+    link: StoredValue<Rc<Link>, LocalStorage>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Status {
+    /// Every transaction has completed.
+    Stored,
+    Writing,
+    /// Another tab holds the database.
+    Blocked,
+    /// What has changed is only in memory.
+    Failed(String),
+}
+
+struct Link {
+    /// The lock makes reads and writes take turns.
+    database: Mutex<Result<Database, String>>,
+    other_tabs: BroadcastChannel,
+    tab: Tab,
+}
+
+impl Store {
+    pub fn new() -> Self {
+        let link = Link {
+            database: Mutex::new(Err(String::new())),
+            other_tabs: BroadcastChannel::new("schemawright").unwrap_throw(),
+            tab: preferences::new_tab(),
+        };
+        let (workspace, set_workspace) = signal(Workspace::default());
+        let (project, set_project) = signal(None);
+        let (projects, set_projects) = signal(Vec::new());
+        let (status, set_status) = signal(Status::Stored);
+        let link = StoredValue::new_local(Rc::new(link));
+        Self { workspace, project, projects, status, set_workspace, set_project, set_projects, set_status, link }
+    }
+
+    pub async fn connect(self) {
+        let link = self.link.get_value();
+        let on_released = move || {
+            spawn_local(async move {
+                let reason = "A newer Schemawright in another tab has taken over the storage. Reload this tab.";
+                *self.link.get_value().database.lock().await = Err(reason.to_owned());
+                self.set_status.set(Status::Failed(reason.to_owned()));
+            });
+        };
+        let database = Database::open(move || self.set_status.set(Status::Blocked), on_released).await;
+        self.set_status.set(database.as_ref().map_or_else(|why| Status::Failed(why.clone()), |_| Status::Stored));
+        *link.database.lock().await = database;
+        self.list_projects().await;
+        let on_message = Closure::<dyn Fn()>::new(move || spawn_local(self.refresh()));
+        link.other_tabs.set_onmessage(Some(on_message.into_js_value().unchecked_ref()));
+    }
+
+    /// The one entry point for edits. Returns the models that an import or a fork brought in.
+    pub fn edit(self, edit: Edit) -> Vec<ModelId> {
+        self.change(|workspace| workspace.apply(edit))
+    }
+
+    pub fn undo(self) -> Option<ModelId> {
+        self.change(Workspace::undo)
+    }
+
+    pub fn redo(self) -> Option<ModelId> {
+        self.change(Workspace::redo)
+    }
+
+    pub fn new_id(self) -> ModelId {
+        self.set_workspace.write_untracked().new_id()
+    }
+
+    /// Whether leaving now would lose work.
+    pub fn is_at_risk(self) -> bool {
+        self.status.get_untracked() == Status::Writing || self.workspace.read_untracked().has_unstored()
+    }
+
+    fn change<T>(self, change: impl FnOnce(&mut Workspace) -> T) -> T {
+        let result = change(&mut self.set_workspace.write());
+        if self.workspace.read_untracked().has_unstored() {
+            if self.status.get_untracked() == Status::Stored {
+                self.set_status.set(Status::Writing);
+            }
+            spawn_local(self.flush());
+        }
+        result
+    }
+
+    /// Stores whatever has changed.
+    pub async fn flush(self) {
+        let link = self.link.get_value();
+        let (mut has_written, mut has_saved) = (false, false);
+        let flushed = self.with_database(async |database| {
+            let project = self.project.get_untracked().unwrap_or_default();
+            while self.workspace.read_untracked().has_unstored() {
+                let writes = self.set_workspace.write_untracked().take_writes();
+                let outcome = database.write(&project, &writes).await;
+                has_written = true;
+                has_saved |= !writes.iter().all(schemawright_workspace::Write::is_draft);
+                self.set_workspace.write_untracked().settle(writes, outcome == Ok(true));
+                if !outcome? {
+                    let records = database.records(&project).await?;
+                    self.set_workspace.write().merge(&records);
+                }
+            }
+            if has_written {
+                self.set_status.set(Status::Stored);
+            }
+            Ok(())
+        });
+        if flushed.await.is_some() && has_written {
+            link.announce();
+        }
+        if has_saved {
+            request_persistence();
+            self.list_projects().await;
+        }
+    }
+
+    /// Takes in what other tabs have stored.
+    async fn refresh(self) {
+        self.with_database(async |database| {
+            let Some(project) = self.project.get_untracked() else { return Ok(()) };
+            let records = database.records(&project).await?;
+            self.change(|workspace| workspace.merge(&records));
+            Ok(())
+        })
+        .await;
+        self.list_projects().await;
+    }
+
+    /// `wanted` if there is such a project, or else the one last used, or any.
+    pub fn resolve(self, wanted: Option<String>) -> String {
+        let projects = self.projects.read_untracked();
+        let exists = |id: &String| projects.iter().any(|project| project.id == *id);
+        let known = wanted.into_iter().chain(preferences::last_project()).find(exists);
+        known.or_else(|| projects.first().map(|project| project.id.clone())).unwrap_or_else(|| FIRST_PROJECT.to_owned())
+    }
+
+    /// Makes `project` the open one. If nothing is stored under that id, it is a new and empty one.
+    pub async fn open(self, project: String) {
+        let show = |records: &Records| {
+            preferences::set_last_project(&project);
+            self.set_workspace.set(Workspace::open(self.link.get_value().tab.clone(), records));
+            self.set_project.set(Some(project.clone()));
+        };
+        let opened =
+            self.with_database(async |database| database.records(&project).await.map(|records| show(&records)));
+        if opened.await.is_none() {
+            show(&Records::new());
+        }
+    }
+
+    /// Copies every record of the open project, and returns the id of the copy.
+    pub async fn duplicate(self) -> Option<String> {
+        let (project, copy) = (self.project.get_untracked()?, crate::browser::unique_id());
+        self.with_database(async |database| database.replace(&copy, &database.records(&project).await?).await).await?;
+        Some(copy)
+    }
+
+    /// Deletes the open project, whose place must then be taken by another.
+    pub async fn delete(self) -> Option<()> {
+        let project = self.project.get_untracked()?;
+        self.with_database(async |database| database.replace(&project, &Records::new()).await).await?;
+        self.set_project.set(None);
+        self.set_workspace.set(Workspace::default());
+        self.set_status.set(Status::Stored);
+        self.link.get_value().announce();
+        self.list_projects().await
+    }
+
+    async fn list_projects(self) -> Option<()> {
+        self.with_database(async |database| database.projects().await.map(|projects| self.set_projects.set(projects)))
+            .await
+    }
+
+    /// Runs `work` when it is its turn. A failure becomes the status.
+    async fn with_database<T>(self, work: impl AsyncFnOnce(&Database) -> indexed_db_futures::Result<T>) -> Option<T> {
+        let link = self.link.get_value();
+        let outcome = match &*link.database.lock().await {
+            Ok(database) => work(database).await.map_err(|error| explain(&error)),
+            Err(why) => Err(why.clone()),
+        };
+        outcome.map_err(|why| self.set_status.set(Status::Failed(why))).ok()
+    }
+}
+
+impl Link {
+    fn announce(&self) {
+        self.other_tabs.post_message(&JsValue::NULL).unwrap_or_default();
+    }
+}
+
+/// Asks, once, that the browser not evict the database when the disk runs low. Only secure pages can.
+fn request_persistence() {
+    static ASKED: std::sync::Once = std::sync::Once::new();
+    ASKED.call_once(|| drop(window().is_secure_context().then(|| window().navigator().storage().persist())));
+}

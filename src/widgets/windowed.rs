@@ -1,0 +1,86 @@
+//! A long list of equally tall rows, of which only those near the view exist.
+
+use std::ops::Range;
+
+use leptos::html::Div;
+use leptos::prelude::*;
+
+/// Rows drawn beyond each edge, so that scrolling and tabbing find them there.
+const MARGIN: usize = 12;
+
+/// What a scrolling list shows.
+#[derive(Clone, Copy)]
+pub struct Viewport {
+    pub element: NodeRef<Div>,
+    row_height: usize,
+    /// From the left and from the top, in pixels.
+    scrolled: RwSignal<(usize, usize)>,
+}
+
+impl Viewport {
+    pub fn new(row_height: usize) -> Self {
+        Self { element: NodeRef::new(), row_height, scrolled: RwSignal::new((0, 0)) }
+    }
+
+    /// The pixels from the left that can be in view. No list is larger than the screen.
+    pub fn across(self) -> Range<usize> {
+        let left = self.scrolled.get().0;
+        left..left + screen().0
+    }
+
+    fn rows(self, count: usize) -> Range<usize> {
+        let first = (self.scrolled.get().1 / self.row_height).min(count);
+        first.saturating_sub(MARGIN)..(first + screen().1 / self.row_height + MARGIN).min(count)
+    }
+
+    /// Makes sure that a row exists, so that it can be focused.
+    pub fn reach(self, row: usize) {
+        if let Some(element) =
+            self.element.get_untracked().filter(|_| !untrack(|| self.rows(usize::MAX)).contains(&row))
+        {
+            element.set_scroll_top(i32::try_from(row.saturating_sub(3) * self.row_height).unwrap_or(i32::MAX));
+            self.measure();
+        }
+    }
+
+    fn measure(self) {
+        if let Some(element) = self.element.get_untracked() {
+            self.scrolled.set((pixels(element.scroll_left()), pixels(element.scroll_top())));
+        }
+    }
+}
+
+fn pixels(length: i32) -> usize {
+    length.try_into().unwrap_or(0)
+}
+
+fn screen() -> (usize, usize) {
+    document().document_element().map_or((0, 0), |root| (pixels(root.client_width()), pixels(root.client_height())))
+}
+
+/// The children are a header, which stays in view.
+#[component]
+pub fn Windowed(
+    viewport: Viewport,
+    #[prop(into)] count: Signal<usize>,
+    row: impl Fn(usize) -> AnyView + Clone + Send + 'static,
+    #[prop(optional)] children: Option<Children>,
+) -> impl IntoView {
+    let rows = Memo::new(move |_| viewport.rows(count.get()));
+    let height = move |rows: usize| format!("{}px", rows * viewport.row_height);
+    let resizing = window_event_listener(leptos::ev::resize, move |_| viewport.measure());
+    on_cleanup(move || resizing.remove());
+    view! {
+        <div class="windowed" node_ref=viewport.element style=("--row", height(1)) on:scroll=move |_| viewport.measure()>
+            {children.map(|header| header())}
+            <div
+                class="windowed-rows"
+                role="presentation"
+                style:height=move || height(count.get())
+                style:padding-top=move || height(rows.get().start)
+            >
+                <For each=move || rows.get() key=|&index| index children=row />
+            </div>
+        </div>
+    }
+}
