@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use schemawright_core::input::{Consumer, Framing, Stream};
 
-const CHUNK: usize = 256 << 10;
+const CHUNK: usize = 64 << 10;
 
 pub fn is_standard_input(file: &Path) -> bool {
     file == Path::new("-")

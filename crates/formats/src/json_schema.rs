@@ -137,7 +137,7 @@ impl Keywords {
         low: Option<Decimal>,
         high: Option<Decimal>,
     ) {
-        let [least, most] = [range.start(), range.end()].map(|&bound| Decimal::from(i128::from(bound)));
+        let [least, most] = [range.start(), range.end()].map(|&bound| Decimal::from(bound));
         self.set_type("integer", item);
         self.set("minimum", number(&low.into_iter().fold(least, Decimal::max)));
         self.set("maximum", number(&high.into_iter().fold(most, Decimal::min)));

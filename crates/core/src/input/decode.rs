@@ -4,8 +4,9 @@ use encoding_rs::{DecoderResult, UTF_8};
 
 use crate::text::SIZE_LIMIT;
 
-/// Stands for bytes that are not text. No UTF-8 contains it, so a parser stops there rather than read something else.
-pub(super) const NOT_TEXT: u8 = 0xFF;
+/// ASCII's "substitute" stands for bytes that are not text. JSON allows it nowhere, so a parser stops there rather than
+/// read something else.
+pub(super) const NOT_TEXT: char = '\x1A';
 
 pub(super) struct Decoder {
     decoder: encoding_rs::Decoder,
@@ -17,52 +18,35 @@ impl Decoder {
         Self { decoder: UTF_8.new_decoder(), after_return: false }
     }
 
-    /// Appends `bytes` as UTF-8, in which each line ends with one line feed.
-    pub fn append(&mut self, mut bytes: &[u8], is_last: bool, text: &mut Vec<u8>) {
+    /// Appends `bytes` as text in which each line ends with one line feed.
+    pub fn append(&mut self, mut bytes: &[u8], is_last: bool, text: &mut String) {
         let start = text.len();
-        let mut end = start;
         loop {
-            if text.len() < end + bytes.len() + 8 {
-                text.resize(end + bytes.len() + 8, 0);
-            }
-            let room = text.len() - 1;
-            let (result, read, written) =
-                self.decoder.decode_to_utf8_without_replacement(bytes, &mut text[end..room], is_last);
+            text.reserve(bytes.len() + 8);
+            let (result, read) = self.decoder.decode_to_string_without_replacement(bytes, text, is_last);
             bytes = &bytes[read..];
-            end += written;
             match result {
                 DecoderResult::InputEmpty => break,
                 DecoderResult::OutputFull => {}
-                DecoderResult::Malformed(..) => {
-                    text[end] = NOT_TEXT;
-                    end += 1;
-                }
+                DecoderResult::Malformed(..) => text.push(NOT_TEXT),
             }
         }
-        let length = self.unify_line_ends(&mut text[start..end]);
-        text.truncate(start + length);
+        if self.after_return || memchr::memchr(b'\r', &text.as_bytes()[start..]).is_some() {
+            let added = text.split_off(start);
+            self.append_lines(&added, text);
+        }
     }
 
-    /// Turns CR LF and CR into LF, in place, and returns the new length.
-    fn unify_line_ends(&mut self, text: &mut [u8]) -> usize {
-        let (mut read, mut written) = (0, 0);
-        while read < text.len() {
-            if std::mem::take(&mut self.after_return) && text[read] == b'\n' {
-                read += 1;
+    /// Turns CR LF and CR into LF.
+    fn append_lines(&mut self, mut added: &str, text: &mut String) {
+        while !added.is_empty() {
+            if std::mem::take(&mut self.after_return) {
+                added = added.strip_prefix('\n').unwrap_or(added);
             }
-            let found = memchr::memchr(b'\r', &text[read..]);
-            let end = found.map_or(text.len(), |length| read + length + 1);
-            if found.is_some() {
-                text[end - 1] = b'\n';
-                self.after_return = true;
-            }
-            if read != written {
-                text.copy_within(read..end, written);
-            }
-            written += end - read;
-            read = end;
+            let Some(end) = memchr::memchr(b'\r', added.as_bytes()) else { return text.push_str(added) };
+            text.extend([&added[..end], "\n"]);
+            (added, self.after_return) = (&added[end + 1..], true);
         }
-        written
     }
 }
 
@@ -71,15 +55,16 @@ pub fn decode(bytes: &[u8]) -> Result<String, String> {
     if bytes.len() > SIZE_LIMIT as usize {
         return Err(format!("the file is over the limit of {} MiB", SIZE_LIMIT >> 20));
     }
-    let mut text = Vec::new();
-    Decoder::new().append(bytes, true, &mut text);
-    String::from_utf8(text).map_err(|error| {
-        let line = memchr::memchr_iter(b'\n', &error.as_bytes()[..error.utf8_error().valid_up_to()]).count() + 1;
-        format!("line {line} is not UTF-8 text; save the file as UTF-8")
-    })
+    let text = decode_head(bytes);
+    match text.lines().position(|line| line.contains(NOT_TEXT)) {
+        Some(index) => Err(format!("line {} is not UTF-8 text; save the file as UTF-8", index + 1)),
+        None => Ok(text),
+    }
 }
 
 /// The start of a file, good enough to tell what it is.
 pub fn decode_head(bytes: &[u8]) -> String {
-    UTF_8.decode(bytes).0.into_owned()
+    let mut text = String::new();
+    Decoder::new().append(bytes, true, &mut text);
+    text
 }

@@ -65,9 +65,10 @@ fn has_second_value(head: &[u8]) -> bool {
 /// Whether the second line is a message with no comma to tie it into an array, which makes the first a torn one.
 fn goes_on_as_lines(head: &[u8]) -> bool {
     let mut lines = head.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
-    let is_whole = |line| {
-        let mut json = Jiter::new(line);
-        json.next_skip().and_then(|()| json.finish()).is_ok()
-    };
-    lines.nth(1).is_some_and(is_whole) && lines.next().is_none_or(|third| matches!(third[0], b'{' | b'['))
+    lines.nth(1).is_some_and(is_one_value) && lines.next().is_none_or(|third| matches!(third[0], b'{' | b'['))
+}
+
+pub(super) fn is_one_value(line: &[u8]) -> bool {
+    let mut json = Jiter::new(line);
+    json.next_skip().and_then(|()| json.finish()).is_ok()
 }

@@ -3,6 +3,7 @@
 mod decode;
 mod framing;
 mod lines;
+pub(crate) mod parser;
 mod resume;
 mod splitter;
 mod stream;

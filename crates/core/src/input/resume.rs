@@ -1,5 +1,7 @@
 //! Where reading takes up again after a broken message.
 
+use super::framing::is_one_value;
+
 #[derive(Clone, Copy)]
 pub(super) enum Resume {
     NextLine,
@@ -13,7 +15,9 @@ pub(super) fn spans_lines(text: &[u8], indent: usize) -> bool {
     let mut lines = text.splitn(2, |&byte| byte == b'\n');
     let (first, rest) = (lines.next().unwrap_or_default(), lines.next().unwrap_or_default());
     let opens = matches!(first.first(), Some(b'{' | b'['));
-    opens && (first.trim_ascii_end().len() == 1 || indentation(rest) > indent || rest.starts_with(b"\""))
+    let second = rest.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    let continues = indentation(second) > indent || second.starts_with(b"\"");
+    opens && (first.trim_ascii_end().len() == 1 || (continues && !is_one_value(second)))
 }
 
 fn indentation(line: &[u8]) -> usize {

@@ -54,7 +54,8 @@ impl Splitter {
     }
 
     /// Hands the whole messages in `text` to `consumer`, and returns how many bytes are done with.
-    pub fn split(&mut self, text: &[u8], is_last: bool, lines: &mut Lines<'_>, consumer: &mut impl Consumer) -> usize {
+    pub fn split(&mut self, whole: &str, is_last: bool, lines: &mut Lines<'_>, consumer: &mut impl Consumer) -> usize {
+        let text = whole.as_bytes();
         if self.is_array.is_none() {
             let assumed = || is_array_of_messages(text, consumer.expectation());
             let is_array = self.framing.map_or_else(assumed, |framing| framing == Framing::Array);
@@ -86,7 +87,7 @@ impl Splitter {
                     Ok(self.punctuation(Expects::OpeningBracket))
                 }
                 (Expects::Message | Expects::MessageOrClosingBracket, Some(_)) => {
-                    let Some(outcome) = self.message(rest, is_last, lines, consumer) else { return at };
+                    let Some(outcome) = self.message(&whole[at..], is_last, lines, consumer) else { return at };
                     outcome
                 }
                 (Expects::OpeningBracket, _) => Err(Cause::Expected("[ to open an array of messages", 0)),
@@ -127,14 +128,15 @@ impl Splitter {
     /// The length of the message that `rest` starts with, or None if more bytes are needed to tell.
     fn message(
         &mut self,
-        rest: &[u8],
+        text: &str,
         is_last: bool,
         lines: &mut Lines<'_>,
         consumer: &mut impl Consumer,
     ) -> Option<Result<usize, Cause>> {
+        let rest = text.as_bytes();
         let line_end = (self.framing == Some(Framing::Ndjson)).then(|| memchr::memchr(b'\n', rest)).flatten();
-        let text = line_end.map_or(rest, |end| &rest[..=end]);
-        let outcome = consumer.read(text).map_err(Cause::Json).and_then(|length| self.check_follower(text, length));
+        let text = line_end.map_or(text, |end| &text[..=end]);
+        let outcome = consumer.read(text).map_err(Cause::Json).and_then(|length| self.check_follower(text.as_bytes(), length));
         let reached = outcome.as_ref().map_or_else(Cause::offset, |&(_, next)| next);
         if !is_last && reached + LONGEST_TOKEN >= rest.len() && rest.len() <= MESSAGE_LIMIT {
             return None;
@@ -149,7 +151,7 @@ impl Splitter {
         Some(outcome.map(|(length, _)| {
             // The first few tell NDJSON from the rest; looking at every message would cost a pass over the file.
             if self.messages < 100 {
-                self.one_a_line &= !self.line_has_message && memchr::memchr(b'\n', &text[..length]).is_none();
+                self.one_a_line &= !self.line_has_message && !text[..length].contains('\n');
             }
             self.messages += 1;
             self.line_has_message = true;

@@ -17,10 +17,10 @@ pub trait Consumer {
 
     /// Reads the value that `text` starts with, and returns its length. The value may yet turn out to be incomplete or
     /// part of a broken line, so this must have no lasting effect.
-    fn read(&mut self, text: &[u8]) -> Result<usize, JiterError>;
+    fn read(&mut self, text: &str) -> Result<usize, JiterError>;
 
     /// The value last read, `text`, is a message.
-    fn accept(&mut self, text: &[u8], lines: &mut Lines<'_>);
+    fn accept(&mut self, text: &str, lines: &mut Lines<'_>);
 
     /// `explain` is to be called only if the reason will be shown.
     fn reject(&mut self, rule: Rule, explain: &mut dyn FnMut() -> Unreadable);
@@ -29,7 +29,7 @@ pub trait Consumer {
 /// The reading of one file.
 pub struct Stream {
     decoder: Decoder,
-    text: Vec<u8>,
+    text: String,
     /// The line on which `text` starts.
     line: u64,
     /// How long `text` must be before another try. It doubles, so that a long message is read in linear time.
@@ -40,7 +40,7 @@ pub struct Stream {
 impl Stream {
     /// Without a `framing`, one is assumed.
     pub fn new(framing: Option<Framing>) -> Self {
-        Self { decoder: Decoder::new(), text: Vec::new(), line: 1, wanted: HEAD, splitter: Splitter::new(framing) }
+        Self { decoder: Decoder::new(), text: String::new(), line: 1, wanted: HEAD, splitter: Splitter::new(framing) }
     }
 
     pub fn feed(&mut self, bytes: &[u8], consumer: &mut impl Consumer) {
@@ -58,7 +58,7 @@ impl Stream {
     }
 
     fn split(&mut self, is_last: bool, consumer: &mut impl Consumer) {
-        let mut lines = Lines::new(&self.text, self.line);
+        let mut lines = Lines::new(self.text.as_bytes(), self.line);
         let used = self.splitter.split(&self.text, is_last, &mut lines, consumer);
         self.line = lines.at(used);
         self.text.drain(..used);

@@ -1,15 +1,8 @@
 //! How each type spells its values in a payload.
 
 use super::{Item, ItemType};
+use crate::input::parser::Token;
 use crate::value::{DIGIT_LIMIT, Decimal, DecimalError, Time, TimeError, TimeUnit};
-
-/// A JSON value that is neither null nor a container.
-#[derive(Debug, Clone, Copy)]
-pub(super) enum Token<'a> {
-    Boolean(bool),
-    Number(&'a [u8]),
-    Text(&'a str),
-}
 
 /// What a token means.
 #[derive(Debug, Clone, PartialEq)]
@@ -70,7 +63,8 @@ impl Coding {
         })
     }
 
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "measured: inlined, the match shrinks to the token at hand")]
     pub(super) fn read(self, token: Token<'_>) -> Result<Value<'_>, Miscoded> {
         match (self, token) {
             (Self::Text, Token::Text(text)) => Ok(Value::Text(text)),
@@ -79,15 +73,16 @@ impl Coding {
                 let is = |word: &str| text.eq_ignore_ascii_case(word);
                 (is("true") || is("false")).then(|| Value::Boolean(is("true"))).ok_or(Miscoded::Unlike)
             }
-            (Self::BooleanAs(Spelling::Number), _) => match integer(Spelling::Number, token) {
+            (Self::BooleanAs(Spelling::Number), token) => match integer(Spelling::Number, &token) {
                 Ok(bit @ (0 | 1)) => Ok(Value::Boolean(bit == 1)),
                 _ => Err(Miscoded::Unlike),
             },
-            (Self::Integer(spelling), _) => Ok(Value::Number(i128::from(integer(spelling, token)?).into())),
-            (Self::Decimal(Spelling::Number), Token::Number(digits)) => Ok(Value::Number(Decimal::parse(digits)?)),
+            (Self::Integer(spelling), token) => Ok(Value::Number(integer(spelling, &token)?.into())),
+            (Self::Decimal(Spelling::Number), Token::Number(number)) => Ok(Value::Number(number)),
+            (Self::Decimal(Spelling::Number), Token::LongNumber) => Err(Miscoded::TooLong),
             (Self::Decimal(Spelling::Text), Token::Text(text)) => Ok(Value::Number(Decimal::parse(text.as_bytes())?)),
             (Self::Hex(signed_bits), Token::Text(text)) => Ok(Value::Number(hex(text, signed_bits)?.into())),
-            (Self::Unix(spelling, unit), _) => Ok(Value::Time(Time::from_unix(integer(spelling, token)?, unit)?)),
+            (Self::Unix(spelling, unit), token) => Ok(Value::Time(Time::from_unix(integer(spelling, &token)?, unit)?)),
             (Self::Rfc3339, Token::Text(text)) => Ok(Value::Time(Time::parse(text.as_bytes())?)),
             _ => Err(Miscoded::Unlike),
         }
@@ -113,13 +108,14 @@ impl Coding {
 }
 
 /// As in JSON Schema, a number is an integer if its value is whole, so `12.0` is one. Text must be plain digits.
-#[inline]
-pub(super) fn integer(spelling: Spelling, token: Token<'_>) -> Result<i64, Miscoded> {
+#[inline(always)]
+#[expect(clippy::inline_always, reason = "measured: inlined, the match shrinks to the token at hand")]
+pub(super) fn integer(spelling: Spelling, token: &Token<'_>) -> Result<i64, Miscoded> {
     match (spelling, token) {
-        (Spelling::Number, Token::Number(digits)) => {
-            let number = Decimal::parse(digits)?;
+        (Spelling::Number, Token::Number(number)) => {
             number.to_i64().ok_or_else(|| if number.is_whole() { Miscoded::TooWide(64) } else { Miscoded::Unlike })
         }
+        (Spelling::Number, Token::LongNumber) => Err(Miscoded::TooLong),
         (Spelling::Text, Token::Text(text)) => text.parse().map_err(|error| too_wide_or_unlike(&error, 64)),
         _ => Err(Miscoded::Unlike),
     }

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::rows::{Layout, Scope};
 use super::scalar::length_range;
 use super::{Item, ItemType, Scalar, Schema};
+use crate::input::parser::ExpectedKey;
 use crate::path::Path;
 
 #[derive(Debug)]
@@ -30,9 +31,16 @@ pub(super) enum Shape {
     Object(Object),
     List(List),
     Tuple(Tuple),
-    /// With its slot in the frames of its scope.
-    Scalar(Box<Scalar>, usize),
+    Leaf(Box<Leaf>),
     Ignore,
+}
+
+#[derive(Debug)]
+pub(super) struct Leaf {
+    pub scalar: Scalar,
+    /// In the frames of its scope.
+    pub slot: usize,
+    pub inspects_text: bool,
 }
 
 #[derive(Debug)]
@@ -46,6 +54,7 @@ pub(super) struct Object {
 #[derive(Debug)]
 pub(super) struct Member {
     pub key: Box<str>,
+    pub spelling: ExpectedKey,
     pub mandatory: bool,
     /// Unique in the plan.
     pub id: usize,
@@ -81,7 +90,7 @@ impl Node {
             Shape::List(list) => list.element.brackets().saturating_add(1),
             Shape::Tuple(tuple) => tuple.elements.first().map_or(0, Self::brackets).saturating_add(1),
             Shape::Ignore => usize::MAX,
-            Shape::Object(_) | Shape::Scalar(..) => 0,
+            Shape::Object(_) | Shape::Leaf(_) => 0,
         }
     }
 
@@ -90,7 +99,7 @@ impl Node {
         match &self.shape {
             Shape::Object(_) => "an object",
             Shape::List(_) | Shape::Tuple(_) => "an array",
-            Shape::Scalar(scalar, _) => scalar.coding.expected(),
+            Shape::Leaf(leaf) => leaf.scalar.coding.expected(),
             Shape::Ignore => "any value",
         }
     }
@@ -120,14 +129,14 @@ impl Compiler {
                 Shape::List(List { element, length: length_range(item), scope: inner })
             }),
             _ => Scalar::compile(item, at, &mut Vec::new())
-                .map_or(Shape::Ignore, |scalar| Shape::Scalar(Box::new(scalar), self.layout.add_column(scope))),
+                .map_or(Shape::Ignore, |scalar| Shape::Leaf(Box::new(Leaf { inspects_text: scalar.inspects_text(), scalar, slot: self.layout.add_column(scope) }))),
         };
         Node { shape, nullable: item.nullable, item: at.to_string().into() }
     }
 
     fn member(&mut self, item: &Item, at: &Path, scope: usize) -> Member {
-        let (key, id) = (item.key.as_deref().unwrap_or_default().into(), self.members);
+        let (key, id) = (item.key.as_deref().unwrap_or_default(), self.members);
         self.members += 1;
-        Member { key, mandatory: item.mandatory, id, node: self.node(item, at, scope) }
+        Member { key: key.into(), spelling: ExpectedKey::new(key), mandatory: item.mandatory, id, node: self.node(item, at, scope) }
     }
 }

@@ -82,7 +82,7 @@ impl<S: RowSink> Consumer for Validator<S> {
         Expectation::Brackets(self.candidates.iter().map(|candidate| candidate.plan.root.brackets()).max().unwrap_or(0))
     }
 
-    fn read(&mut self, text: &[u8]) -> Result<usize, JiterError> {
+    fn read(&mut self, text: &str) -> Result<usize, JiterError> {
         self.wants_rows = self.sink.wants_rows();
         let wanted = Wanted { rows: self.wants_rows, listed: self.report.room() };
         let (mut length, mut fewest) = (0, u64::MAX);
@@ -100,7 +100,7 @@ impl<S: RowSink> Consumer for Validator<S> {
         Ok(length)
     }
 
-    fn accept(&mut self, _: &[u8], lines: &mut Lines<'_>) {
+    fn accept(&mut self, _: &str, lines: &mut Lines<'_>) {
         self.report.records += 1;
         let Candidate { plan, findings, matched, .. } = &mut self.candidates[self.chosen];
         if findings.total > 0 {

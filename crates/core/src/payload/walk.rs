@@ -1,12 +1,12 @@
 //! Walks a plan and a message side by side, on a pull parser: no tree is built, and a valid value allocates nothing.
 
-use jiter::{Jiter, JiterError, Peek};
+use jiter::JiterError;
 use strum::EnumCount;
 
-use super::coding::Token;
-use super::plan::{List, Node, Object, Plan, Shape, Tuple};
+use super::plan::{Leaf, List, Node, Object, Plan, Shape, Tuple};
 use super::rows::Frames;
-use super::scalar::{Scalar, explain_length};
+use super::scalar::explain_length;
+use crate::input::parser::{Parsed, Parser, Scratch};
 use crate::path::Path;
 use crate::report::Rule;
 use crate::wording::{counted, excerpt, intended, quoted};
@@ -24,8 +24,7 @@ pub(super) struct Findings {
     /// For each member, the visit to its object in which it was last seen.
     seen_in: Vec<u64>,
     visits: u64,
-    /// The parser's scratch space for strings with escapes.
-    tape: Vec<u8>,
+    scratch: Scratch,
 }
 
 pub(super) struct Finding {
@@ -46,20 +45,16 @@ pub(super) struct Wanted {
 
 impl Findings {
     /// Checks the value that `text` starts with, and returns its length.
-    pub fn walk(&mut self, plan: &Plan, text: &[u8], wanted: Wanted) -> Result<usize, JiterError> {
+    pub fn walk(&mut self, plan: &Plan, text: &str, wanted: Wanted) -> Result<usize, JiterError> {
         if self.total > 0 {
             (self.total, self.counts, self.is_other_shape) = (0, [0; Rule::COUNT], false);
             self.listed.clear();
         }
         self.seen_in.resize(plan.members, 0);
         self.frames.clear();
-        let json = Jiter::with_tape(text, std::mem::take(&mut self.tape));
-        let mut walk = Walk { json, plan, findings: self, wanted, frame: 0 };
-        let peek = walk.json.peek()?;
-        walk.in_frame(Some(0), |walk| walk.value(&plan.root, peek, &Trail::Top)).map_err(|error| *error)?;
-        let length = walk.json.current_index();
-        self.tape = walk.json.into_tape();
-        Ok(length)
+        let mut walk = Walk { json: Parser::new(text), plan, findings: self, wanted, frame: 0 };
+        let walked = walk.in_frame(Some(0), |walk| walk.value(&plan.root, &Trail::Top));
+        walked.map(|()| walk.json.position()).map_err(|_| walk.json.error())
     }
 }
 
@@ -80,76 +75,83 @@ impl Trail<'_> {
     }
 }
 
-/// Boxed, so that success is returned in a register.
-type Walked = Result<(), Box<JiterError>>;
-
 struct Walk<'a> {
-    json: Jiter<'a>,
+    json: Parser<'a>,
     plan: &'a Plan,
     findings: &'a mut Findings,
     wanted: Wanted,
     frame: usize,
 }
 
+#[expect(clippy::inline_always, reason = "measured: a call for each scalar costs as much as checking it")]
 impl Walk<'_> {
-    #[inline]
-    fn value(&mut self, node: &Node, peek: Peek, trail: &Trail<'_>) -> Walked {
-        match (&node.shape, peek) {
-            (Shape::Ignore, _) => Ok(self.json.known_skip(peek)?),
-            (_, Peek::Null) if node.nullable => Ok(self.json.known_null()?),
-            (Shape::Object(object), Peek::Object) => self.object(node, object, trail),
-            (Shape::List(list), Peek::Array) => self.list(node, list, trail),
-            (Shape::Tuple(tuple), Peek::Array) => self.tuple(node, tuple, trail),
-            (_, Peek::Null | Peek::Object | Peek::Array) | (Shape::Object(_) | Shape::List(_) | Shape::Tuple(_), _) => {
-                self.mismatch(node, peek, trail)
-            }
-            (Shape::Scalar(scalar, slot), _) => self.scalar(node, scalar, *slot, peek, trail),
+    #[inline(always)]
+    fn value(&mut self, node: &Node, trail: &Trail<'_>) -> Parsed<()> {
+        match (&node.shape, self.json.peek()) {
+            (Shape::Leaf(leaf), first) if !matches!(first, b'n' | b'{' | b'[') => self.leaf(node, leaf, first, trail),
+            (Shape::Object(object), b'{') => self.object(node, object, trail),
+            (Shape::List(list), b'[') => self.list(node, list, trail),
+            (Shape::Tuple(tuple), b'[') => self.tuple(node, tuple, trail),
+            (Shape::Ignore, _) => self.json.skip(),
+            (_, b'n') if node.nullable => self.json.null(),
+            _ => self.mismatch(node, trail),
         }
     }
 
-    fn scalar(&mut self, node: &Node, scalar: &Scalar, slot: usize, peek: Peek, trail: &Trail<'_>) -> Walked {
-        let start = self.json.current_index();
-        let fault = match scalar.read(token(&mut self.json, peek)?) {
+    #[inline(always)]
+    fn leaf(&mut self, node: &Node, leaf: &Leaf, first: u8, trail: &Trail<'_>) -> Parsed<()> {
+        let (start, Findings { scratch, frames, .. }) = (self.json.position(), &mut *self.findings);
+        let token = self.json.token(first, (leaf.inspects_text || self.wanted.rows).then_some(scratch))?;
+        let fault = match leaf.scalar.read(token) {
             Ok(value) if self.wanted.rows => {
-                self.findings.frames.set(self.frame, slot, |out| scalar.write(value, out));
+                frames.set(self.frame, leaf.slot, |out| leaf.scalar.write(value, out));
                 return Ok(());
             }
             Ok(_) => return Ok(()),
             Err(fault) => fault,
         };
-        let found = self.json.slice_to_current(start);
-        self.find(fault.rule(), node, start, trail, &|| scalar.explain(fault, &describe(found)));
+        let found = self.json.since(start);
+        self.find(fault.rule(), node, start, trail, &|| leaf.scalar.explain(fault, &describe(found)));
         Ok(())
     }
 
-    fn object(&mut self, node: &Node, object: &Object, trail: &Trail<'_>) -> Walked {
-        let start = self.json.current_index();
+    /// Reads a key, and returns the position of its member. Keys mostly come in the schema's order.
+    #[inline(always)]
+    fn key(&mut self, node: &Node, object: &Object, likely: usize, trail: &Trail<'_>) -> Parsed<Option<usize>> {
+        if object.members.get(likely).is_some_and(|member| self.json.accept_key(&member.spelling)) {
+            return Ok(Some(likely));
+        }
+        let key = self.json.key(&mut self.findings.scratch)?;
+        let position = object.positions.get(key).copied();
+        if position.is_none() && !object.allows_unknown_keys {
+            let key = key.to_owned();
+            self.unknown_key(node, object, &key, trail);
+        }
+        Ok(position)
+    }
+
+    fn object(&mut self, node: &Node, object: &Object, trail: &Trail<'_>) -> Parsed<()> {
+        let start = self.json.position();
         self.findings.visits += 1;
         let visit = self.findings.visits;
-        let (mut next, mut mandatory) = (0, 0);
-        let mut key = self.json.known_object()?;
-        while let Some(name) = key {
-            // Keys mostly come in the schema's order, which spares the hashing.
-            let is_next = object.members.get(next).is_some_and(|member| *member.key == *name);
-            if let Some(position) = if is_next { Some(next) } else { object.positions.get(name).copied() } {
+        let (mut likely, mut mandatory) = (0, 0);
+        let mut has_more = self.json.open(b'}');
+        while has_more {
+            if let Some(position) = self.key(node, object, likely, trail)? {
                 let member = &object.members[position];
-                let (trail, peek) = (Trail::Key(trail, &member.key), self.json.peek()?);
+                let trail = Trail::Key(trail, &member.key);
                 if std::mem::replace(&mut self.findings.seen_in[member.id], visit) != visit {
                     mandatory += usize::from(member.mandatory);
                 } else if !matches!(member.node.shape, Shape::Ignore) {
                     let explain = || format!("expected the key {} once, found it again", quoted(&member.key));
-                    self.find(Rule::DuplicateKey, &member.node, self.json.current_index(), &trail, &explain);
+                    self.find(Rule::DuplicateKey, &member.node, self.json.position(), &trail, &explain);
                 }
-                self.value(&member.node, peek, &trail)?;
-                next = position + 1;
+                self.value(&member.node, &trail)?;
+                likely = position + 1;
             } else {
-                if !object.allows_unknown_keys {
-                    let name = name.to_owned();
-                    self.unknown_key(node, object, &name, trail);
-                }
-                self.json.next_skip()?;
+                self.json.skip()?;
             }
-            key = self.json.next_key()?;
+            has_more = self.json.has_more(b'}')?;
         }
         if mandatory < object.mandatory {
             for member in &object.members {
@@ -161,14 +163,14 @@ impl Walk<'_> {
         Ok(())
     }
 
-    fn list(&mut self, node: &Node, list: &List, trail: &Trail<'_>) -> Walked {
-        let start = self.json.current_index();
+    fn list(&mut self, node: &Node, list: &List, trail: &Trail<'_>) -> Parsed<()> {
+        let start = self.json.position();
         let mut length = 0;
-        let mut next = self.json.known_array()?;
-        while let Some(peek) = next {
-            self.in_frame(list.scope, |walk| walk.value(&list.element, peek, &Trail::Index(trail, length)))?;
+        let mut has_more = self.json.open(b']');
+        while has_more {
+            self.in_frame(list.scope, |walk| walk.value(&list.element, &Trail::Index(trail, length)))?;
             length += 1;
-            next = self.json.array_step()?;
+            has_more = self.json.has_more(b']')?;
         }
         if !list.length.contains(&length) {
             self.find(Rule::Length, node, start, trail, &|| explain_length(&list.length, length, "element"));
@@ -176,17 +178,17 @@ impl Walk<'_> {
         Ok(())
     }
 
-    fn tuple(&mut self, node: &Node, tuple: &Tuple, trail: &Trail<'_>) -> Walked {
-        let start = self.json.current_index();
+    fn tuple(&mut self, node: &Node, tuple: &Tuple, trail: &Trail<'_>) -> Parsed<()> {
+        let start = self.json.position();
         let mut length = 0;
-        let mut next = self.json.known_array()?;
-        while let Some(peek) = next {
+        let mut has_more = self.json.open(b']');
+        while has_more {
             match tuple.elements.get(length) {
-                Some(element) => self.value(element, peek, &Trail::Index(trail, length))?,
-                None => self.json.known_skip(peek)?,
+                Some(element) => self.value(element, &Trail::Index(trail, length))?,
+                None => self.json.skip()?,
             }
             length += 1;
-            next = self.json.array_step()?;
+            has_more = self.json.has_more(b']')?;
         }
         for index in length..tuple.mandatory {
             self.missing(&tuple.elements[index], start, &Trail::Index(trail, index));
@@ -199,8 +201,8 @@ impl Walk<'_> {
     }
 
     /// Runs `read` with a new frame of `scope` taking the values, if there is a scope and rows are wanted.
-    #[inline]
-    fn in_frame(&mut self, scope: Option<usize>, read: impl FnOnce(&mut Self) -> Walked) -> Walked {
+    #[inline(always)]
+    fn in_frame(&mut self, scope: Option<usize>, read: impl FnOnce(&mut Self) -> Parsed<()>) -> Parsed<()> {
         let outer = self.frame;
         let inner = scope.filter(|_| self.wanted.rows).map(|scope| self.findings.frames.open(&self.plan.layout, scope));
         self.frame = inner.unwrap_or(outer);
@@ -213,12 +215,12 @@ impl Walk<'_> {
     }
 
     #[cold]
-    fn mismatch(&mut self, node: &Node, peek: Peek, trail: &Trail<'_>) -> Walked {
-        let start = self.json.current_index();
-        self.json.known_skip(peek)?;
-        let found = self.json.slice_to_current(start);
+    fn mismatch(&mut self, node: &Node, trail: &Trail<'_>) -> Parsed<()> {
+        let start = self.json.position();
+        self.json.skip()?;
+        let found = self.json.since(start);
         self.findings.is_other_shape |= matches!(trail, Trail::Top);
-        let rule = if peek == Peek::Null { Rule::Null } else { Rule::Type };
+        let rule = if found == "null" { Rule::Null } else { Rule::Type };
         self.find(rule, node, start, trail, &|| format!("expected {}, found {}", node.expected(), describe(found)));
         Ok(())
     }
@@ -230,7 +232,7 @@ impl Walk<'_> {
 
     #[cold]
     fn unknown_key(&mut self, node: &Node, object: &Object, key: &str, trail: &Trail<'_>) {
-        self.find(Rule::UnknownKey, node, self.json.current_index(), &Trail::Key(trail, key), &|| {
+        self.find(Rule::UnknownKey, node, self.json.position(), &Trail::Key(trail, key), &|| {
             let meant = intended(key, object.members.iter().map(|member| &*member.key));
             let hint = meant.map(|meant| format!("; is it {}?", quoted(meant))).unwrap_or_default();
             format!("expected only the schema's keys, found {}{hint}", quoted(key))
@@ -250,23 +252,11 @@ impl Walk<'_> {
     }
 }
 
-/// Reads a value that is neither null nor a container.
-#[inline]
-pub(super) fn token<'a>(json: &'a mut Jiter<'_>, peek: Peek) -> Result<Token<'a>, JiterError> {
-    match peek {
-        Peek::String => json.known_str().map(Token::Text),
-        Peek::True | Peek::False => json.known_bool(peek).map(Token::Boolean),
-        _ if peek.is_num() => json.known_number_bytes(peek).map(Token::Number),
-        // No value starts like this, and skipping has the parser say so.
-        _ => json.known_skip(peek).map(|()| Token::Number(&[])),
-    }
-}
-
 /// Completes "found ...".
-fn describe(json: &[u8]) -> String {
-    match json.first() {
-        Some(b'{') => "an object".to_owned(),
-        Some(b'[') => "an array".to_owned(),
-        _ => excerpt(&String::from_utf8_lossy(&json[..json.len().min(256)])).into_owned(),
+fn describe(json: &str) -> String {
+    match json.chars().next() {
+        Some('{') => "an object".to_owned(),
+        Some('[') => "an array".to_owned(),
+        _ => excerpt(json).into_owned(),
     }
 }

@@ -15,7 +15,7 @@ pub struct Decimal(Form);
 enum Form {
     /// `digits` × 10<sup>−scale</sup>.
     Small {
-        digits: i128,
+        digits: i64,
         scale: u32,
     },
     Big(Box<BigDecimal>),
@@ -28,29 +28,47 @@ pub enum DecimalError {
     TooLong,
 }
 
+/// Every power of ten that fits an `i64`.
+const POWERS_OF_TEN: [i64; 19] = {
+    let (mut powers, mut exponent) = ([1; 19], 1);
+    while exponent < powers.len() {
+        powers[exponent] = powers[exponent - 1] * 10;
+        exponent += 1;
+    }
+    powers
+};
+
+#[expect(clippy::inline_always, reason = "measured: these run for every number in a file")]
 impl Decimal {
     /// Reads an optional sign, digits with an optional point, and an optional exponent.
     #[inline]
     pub fn parse(text: &[u8]) -> Result<Self, DecimalError> {
-        let unsigned = without_sign(text);
-        // Nineteen digits always fit a `u64`.
-        if unsigned.len() > 19 {
-            return Self::parse_big(text);
+        match Self::scan(text) {
+            Some((number, length)) if length == text.len() => Ok(number),
+            _ => Self::parse_big(text),
         }
-        let (mut digits, mut point) = (0_u64, None);
-        for (index, &byte) in unsigned.iter().enumerate() {
-            match byte {
-                b'0'..=b'9' => digits = digits * 10 + u64::from(byte - b'0'),
-                b'.' if point.is_none() => point = Some(index),
-                _ => return Self::parse_big(text),
-            }
+    }
+
+    /// The JSON number that `text` starts with, and its length, if it is of the usual sort: it fits 64 bits without its
+    /// point, and has no exponent.
+    #[inline(always)]
+    pub(crate) fn scan(text: &[u8]) -> Option<(Self, usize)> {
+        let sign = usize::from(text.first() == Some(&b'-'));
+        let (mut magnitude, point) = digit_run(text, sign, 0);
+        if point == sign || (text[sign] == b'0' && point > sign + 1) {
+            return None;
         }
-        if unsigned.len() == usize::from(point.is_some()) {
-            return Err(DecimalError::Malformed);
+        let (mut end, mut scale) = (point, 0);
+        if text.get(point) == Some(&b'.') {
+            (magnitude, end) = digit_run(text, point + 1, magnitude);
+            scale = Some(end - point - 1).filter(|&scale| scale > 0)?;
         }
-        let scale = point.and_then(|point| u32::try_from(unsigned.len() - point - 1).ok()).unwrap_or(0);
-        let digits = if text[0] == b'-' { -i128::from(digits) } else { i128::from(digits) };
-        Ok(Self(Form::Small { digits, scale }))
+        // Nineteen digits cannot have wrapped around.
+        if point - sign + scale > 19 || matches!(text.get(end), Some(b'e' | b'E')) {
+            return None;
+        }
+        let digits = if sign == 1 { 0_i64.checked_sub_unsigned(magnitude)? } else { magnitude.try_into().ok()? };
+        Some((Self(Form::Small { digits, scale: scale.try_into().ok()? }), end))
     }
 
     #[cold]
@@ -75,13 +93,21 @@ impl Decimal {
         Ok(Self(Form::Big(Box::new(number))))
     }
 
+    /// The value, if it was written as plain digits that fit.
+    #[inline(always)]
+    pub fn as_plain_integer(&self) -> Option<i64> {
+        self.small().filter(|&(_, scale)| scale == 0).map(|(digits, _)| digits)
+    }
+
     /// The value, if it is whole and fits. `12.0` and `1.2e1` are both 12.
-    #[inline]
+    #[inline(always)]
     pub fn to_i64(&self) -> Option<i64> {
-        match self.0 {
-            Form::Small { digits, scale: 0 } => digits.try_into().ok(),
-            _ => self.is_whole().then(|| self.big().to_i64()).flatten(),
-        }
+        self.as_plain_integer().or_else(|| self.whole_value())
+    }
+
+    #[inline(never)]
+    fn whole_value(&self) -> Option<i64> {
+        self.is_whole().then(|| self.big().to_i64())?
     }
 
     pub fn is_whole(&self) -> bool {
@@ -105,11 +131,7 @@ impl Decimal {
             Form::Big(number) => return out.push_str(&number.normalized().to_plain_string()),
         };
         let mut buffer = itoa::Buffer::new();
-        // 64-bit division is much the quicker, above all in WebAssembly.
-        let magnitude = match u64::try_from(digits.unsigned_abs()) {
-            Ok(magnitude) => buffer.format(magnitude),
-            Err(_) => buffer.format(digits.unsigned_abs()),
-        };
+        let magnitude = buffer.format(digits.unsigned_abs());
         let (whole, fraction) = magnitude.split_at(magnitude.len().saturating_sub(scale));
         if digits < 0 {
             out.push('-');
@@ -124,11 +146,16 @@ impl Decimal {
     }
 
     #[inline]
-    fn small(&self) -> Option<(i128, u32)> {
+    fn small(&self) -> Option<(i64, u32)> {
         match self.0 {
             Form::Small { digits, scale } => Some((digits, scale)),
             Form::Big(_) => None,
         }
+    }
+
+    #[inline(never)]
+    fn cmp_big(&self, other: &Self) -> Ordering {
+        self.big().cmp(&other.big())
     }
 
     fn big(&self) -> BigDecimal {
@@ -139,20 +166,42 @@ impl Decimal {
     }
 }
 
+/// Appends the digits of `text` from `at` on to `value`, and returns that with where they end. Eight are taken at a
+/// time without a branch, since a loop over numbers of varying length is mispredicted for each.
+#[inline(always)]
+fn digit_run(text: &[u8], mut at: usize, mut value: u64) -> (u64, usize) {
+    const EACH: u64 = u64::from_le_bytes([1; 8]);
+    while let Some(&block) = text.get(at..).and_then(<[u8]>::first_chunk) {
+        let digits = u64::from_le_bytes(block) ^ (EACH * u64::from(b'0'));
+        let above_nine = (digits.wrapping_add(EACH * 0x76) | digits) & (EACH * 0x80);
+        let count = above_nine.trailing_zeros() / 8;
+        // Drop what is no digit, then add up neighbours: pairs, fours, and all eight.
+        let digits = digits.unbounded_shl(64 - 8 * count);
+        let pairs = (digits.wrapping_mul((10 << 8) + 1) >> 8) & 0x00FF_00FF_00FF_00FF;
+        let fours = (pairs.wrapping_mul((100 << 16) + 1) >> 16) & 0x0000_FFFF_0000_FFFF;
+        let sum = fours.wrapping_mul((10_000 << 32) + 1) >> 32;
+        value = value.wrapping_mul(POWERS_OF_TEN[count as usize].cast_unsigned()).wrapping_add(sum);
+        at += count as usize;
+        if count < 8 {
+            return (value, at);
+        }
+    }
+    while let Some(digit @ b'0'..=b'9') = text.get(at) {
+        (value, at) = (value.wrapping_mul(10).wrapping_add(u64::from(digit - b'0')), at + 1);
+    }
+    (value, at)
+}
+
 /// The digits of two numbers at the finer of their scales, and that scale.
 #[inline]
-fn aligned((a, a_scale): (i128, u32), (b, b_scale): (i128, u32)) -> Option<(i128, i128, u32)> {
-    let shift = |digits: i128, places| {
-        let factor = 10_i64.checked_pow(places)?;
-        // The product of two 64-bit numbers needs no check, which is slow at 128 bits.
-        i64::try_from(digits)
-            .map_or_else(|_| digits.checked_mul(factor.into()), |d| Some(i128::from(d) * i128::from(factor)))
+fn aligned((a, a_scale): (i64, u32), (b, b_scale): (i64, u32)) -> Option<(i64, i64, u32)> {
+    let scale = a_scale.max(b_scale);
+    // A checked multiplication is a library call in WebAssembly.
+    let shift = |digits: i64, places: u32| {
+        let room = POWERS_OF_TEN.get(18_usize.checked_sub(places as usize)?)?.cast_unsigned();
+        (places == 0 || digits.unsigned_abs() < room * 9).then(|| digits * POWERS_OF_TEN[places as usize])
     };
-    match a_scale.cmp(&b_scale) {
-        Ordering::Equal => Some((a, b, a_scale)),
-        Ordering::Less => Some((shift(a, b_scale - a_scale)?, b, b_scale)),
-        Ordering::Greater => Some((a, shift(b, a_scale - b_scale)?, a_scale)),
-    }
+    Some((shift(a, scale - a_scale)?, shift(b, scale - b_scale)?, scale))
 }
 
 #[inline]
@@ -168,10 +217,17 @@ fn split_at_first<'a>(text: &'a [u8], marks: &[u8]) -> (&'a [u8], Option<&'a [u8
     at.map_or((text, None), |at| (&text[..at], Some(&text[at + 1..])))
 }
 
+impl From<i64> for Decimal {
+    #[inline]
+    fn from(digits: i64) -> Self {
+        Self(Form::Small { digits, scale: 0 })
+    }
+}
+
 impl From<i128> for Decimal {
     #[inline]
-    fn from(digits: i128) -> Self {
-        Self(Form::Small { digits, scale: 0 })
+    fn from(value: i128) -> Self {
+        i64::try_from(value).map_or_else(|_| Self(Form::Big(Box::new(value.into()))), Self::from)
     }
 }
 
@@ -180,7 +236,7 @@ impl Ord for Decimal {
     fn cmp(&self, other: &Self) -> Ordering {
         match self.small().zip(other.small()).and_then(|(a, b)| aligned(a, b)) {
             Some((a, b, _)) => a.cmp(&b),
-            None => self.big().cmp(&other.big()),
+            None => self.cmp_big(other),
         }
     }
 }

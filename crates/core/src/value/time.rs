@@ -89,9 +89,18 @@ impl TimeUnit {
 impl Time {
     #[inline]
     pub fn from_unix(count: i64, unit: TimeUnit) -> Result<Self, TimeError> {
-        let per_second = unit.per_second();
-        let nanos = count.rem_euclid(per_second) * (i64::from(NANOS_PER_SECOND) / per_second);
-        Self::new(count.div_euclid(per_second), u32::try_from(nanos).unwrap_or_default())
+        // Division by a constant is a multiplication.
+        let split = |unit: TimeUnit| {
+            let per_second = unit.per_second();
+            (count.div_euclid(per_second), count.rem_euclid(per_second) * (i64::from(NANOS_PER_SECOND) / per_second))
+        };
+        let (seconds, nanos) = match unit {
+            TimeUnit::Seconds => split(TimeUnit::Seconds),
+            TimeUnit::Milliseconds => split(TimeUnit::Milliseconds),
+            TimeUnit::Microseconds => split(TimeUnit::Microseconds),
+            TimeUnit::Nanoseconds => split(TimeUnit::Nanoseconds),
+        };
+        Self::new(seconds, u32::try_from(nanos).unwrap_or_default())
     }
 
     /// The first count of `unit` that is not before this time, and the last that is not after it.

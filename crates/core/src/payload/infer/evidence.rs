@@ -1,12 +1,11 @@
 //! What has been seen at one place in the samples. It grows with their variety, not with their number.
 
 use indexmap::IndexMap;
-use jiter::{Jiter, JiterError, Peek};
 use rustc_hash::FxBuildHasher;
 
 use super::scalars::Scalars;
 use crate::payload::DEPTH_LIMIT;
-use crate::payload::walk::token;
+use crate::input::parser::{Parsed, Parser, Scratch};
 
 /// The most keys of one object that become items. Beyond that they are data rather than structure.
 pub(super) const KEY_LIMIT: usize = 10_000;
@@ -53,19 +52,19 @@ impl Evidence {
         self.scalars.iter().flat_map(Scalars::kinds).chain(containers.into_iter().flatten()).collect()
     }
 
-    pub fn observe(&mut self, json: &mut Jiter<'_>, peek: Peek, depth: usize) -> Result<(), JiterError> {
-        match peek {
-            Peek::Object | Peek::Array if depth == DEPTH_LIMIT => {
+    pub fn observe(&mut self, json: &mut Parser<'_>, scratch: &mut Scratch, depth: usize) -> Parsed<()> {
+        match json.peek() {
+            b'{' | b'[' if depth == DEPTH_LIMIT => {
                 self.is_too_deep = true;
-                json.known_skip(peek)
+                json.skip()
             }
-            Peek::Object => self.objects.get_or_insert_default().observe(json, depth + 1),
-            Peek::Array => self.arrays.get_or_insert_default().observe(json, depth + 1),
-            Peek::Null => {
+            b'{' => self.objects.get_or_insert_default().observe(json, scratch, depth + 1),
+            b'[' => self.arrays.get_or_insert_default().observe(json, scratch, depth + 1),
+            b'n' => {
                 self.has_null = true;
-                json.known_null()
+                json.null()
             }
-            _ => token(json, peek).map(|token| self.scalars.get_or_insert_default().observe(token)),
+            first => json.token(first, Some(scratch)).map(|token| self.scalars.get_or_insert_default().observe(&token)),
         }
     }
 
@@ -85,21 +84,20 @@ impl Evidence {
 }
 
 impl Objects {
-    fn observe(&mut self, json: &mut Jiter<'_>, depth: usize) -> Result<(), JiterError> {
+    fn observe(&mut self, json: &mut Parser<'_>, scratch: &mut Scratch, depth: usize) -> Parsed<()> {
         self.count += 1;
-        let mut key = json.known_object()?;
-        while let Some(name) = key {
+        let mut has_more = json.open(b'}');
+        while has_more {
             let visit = self.count;
-            if let Some(member) = self.member(name) {
+            if let Some(member) = self.member(json.key(scratch)?) {
                 let is_again = std::mem::replace(&mut member.last_seen_in, visit) == visit;
                 member.is_repeated |= is_again;
                 member.count += u64::from(!is_again);
-                let peek = json.peek()?;
-                member.evidence.observe(json, peek, depth)?;
+                member.evidence.observe(json, scratch, depth)?;
             } else {
-                json.next_skip()?;
+                json.skip()?;
             }
-            key = json.next_key()?;
+            has_more = json.has_more(b'}')?;
         }
         Ok(())
     }
@@ -144,13 +142,13 @@ impl Arrays {
         })
     }
 
-    fn observe(&mut self, json: &mut Jiter<'_>, depth: usize) -> Result<(), JiterError> {
+    fn observe(&mut self, json: &mut Parser<'_>, scratch: &mut Scratch, depth: usize) -> Parsed<()> {
         let mut length = 0;
-        let mut next = json.known_array()?;
-        while let Some(peek) = next {
-            self.at(length).observe(json, peek, depth)?;
+        let mut has_more = json.open(b']');
+        while has_more {
+            self.at(length).observe(json, scratch, depth)?;
             length += 1;
-            next = json.array_step()?;
+            has_more = json.has_more(b']')?;
         }
         (self.shortest, self.longest) = (self.shortest.min(length), self.longest.max(length));
         Ok(())

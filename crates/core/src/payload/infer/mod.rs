@@ -4,11 +4,12 @@ mod choose;
 mod evidence;
 mod scalars;
 
-use jiter::{Jiter, JiterError};
+use jiter::JiterError;
 
 use self::evidence::Evidence;
 use super::{Schema, names};
 use crate::diagnostic::{Code, Diagnostic, Noted};
+use crate::input::parser::{Parser, Scratch};
 use crate::input::{Consumer, Expectation, Lines, Unreadable};
 use crate::path::Path;
 use crate::report::Rule;
@@ -17,6 +18,7 @@ use crate::wording::counted;
 #[derive(Default)]
 pub struct Inference {
     evidence: Evidence,
+    scratch: Scratch,
     messages: u64,
     unreadable: u64,
     first_unreadable: Option<Unreadable>,
@@ -58,28 +60,14 @@ impl Consumer for Inference {
         Expectation::Nothing
     }
 
-    fn read(&mut self, text: &[u8]) -> Result<usize, JiterError> {
-        let mut json = Jiter::new(text);
-        json.next_skip()?;
-        // Skipping does not look inside strings.
-        match str::from_utf8(json.slice_to_current(0)) {
-            Ok(_) => Ok(json.current_index()),
-            Err(error) => Err(JiterError {
-                error_type: jiter::JiterErrorType::JsonError(jiter::JsonErrorType::InvalidUnicodeCodePoint),
-                index: error.valid_up_to(),
-            }),
-        }
+    fn read(&mut self, text: &str) -> Result<usize, JiterError> {
+        let mut json = Parser::new(text);
+        json.skip().map(|()| json.position()).map_err(|_| json.error())
     }
 
-    fn accept(&mut self, text: &[u8], lines: &mut Lines<'_>) {
-        self.messages += 1;
-        let mut json = Jiter::new(text);
-        if let Err(error) = json.peek().and_then(|peek| self.evidence.observe(&mut json, peek, 0)) {
-            self.reject(Rule::Syntax, &mut || Unreadable {
-                line: lines.of(error.index),
-                message: error.error_type.to_string(),
-            });
-        }
+    fn accept(&mut self, text: &str, _: &mut Lines<'_>) {
+        // The text has just been read as JSON, so this cannot fail.
+        self.messages += u64::from(self.evidence.observe(&mut Parser::new(text), &mut self.scratch, 0).is_ok());
     }
 
     fn reject(&mut self, _: Rule, explain: &mut dyn FnMut() -> Unreadable) {

@@ -3,7 +3,8 @@
 use heck::ToSnakeCase;
 use strum::VariantArray;
 
-use crate::payload::coding::{self, Coding, Spelling, Token};
+use crate::payload::coding::{self, Coding, Spelling};
+use crate::input::parser::Token;
 use crate::payload::{Item, ItemType};
 use crate::value::TimeUnit;
 
@@ -83,17 +84,17 @@ impl Scalars {
         ["booleans", "numbers", "text"].into_iter().zip(self.kinds).filter_map(|(kind, seen)| seen.then_some(kind))
     }
 
-    pub fn observe(&mut self, token: Token<'_>) {
+    pub fn observe(&mut self, token: &Token<'_>) {
         match token {
             Token::Boolean(_) => self.kinds[0] = true,
-            Token::Number(_) => self.kinds[1] = true,
+            Token::Number(_) | Token::LongNumber => self.kinds[1] = true,
             Token::Text(text) => {
                 self.kinds[2] = true;
                 self.has_hex_prefix |= text.starts_with("0x") || text.starts_with("0X");
             }
         }
         for (suits, (_, coding)) in self.suits.iter_mut().zip(CANDIDATES).filter(|(suits, _)| **suits) {
-            *suits = is_natural(coding, token) && coding.read(token).is_ok();
+            *suits = is_natural(coding, token) && coding.read(token.clone()).is_ok();
             if let (true, Coding::Integer(spelling)) = (*suits, coding)
                 && let Ok(integer) = coding::integer(spelling, token)
             {
@@ -144,9 +145,9 @@ impl Scalars {
 
 /// Whether reading `token` in `coding` would lose nothing that its spelling says: `12.0` is a measurement that happens
 /// to be whole, and the zeros of `"0042"` or the sign of `"+4420"` belong to a code.
-fn is_natural(coding: Coding, token: Token<'_>) -> bool {
+fn is_natural(coding: Coding, token: &Token<'_>) -> bool {
     match (coding, token) {
-        (Coding::Integer(_), Token::Number(digits)) => !digits.iter().any(|byte| matches!(byte, b'.' | b'e' | b'E')),
+        (Coding::Integer(_), Token::Number(number)) => number.as_plain_integer().is_some(),
         (Coding::Integer(_) | Coding::Decimal(_), Token::Text(text)) => {
             let digits = text.strip_prefix('-').unwrap_or(text).as_bytes();
             let is_plain = digits.iter().all(|byte| byte.is_ascii_digit() || *byte == b'.');

@@ -7,7 +7,8 @@ use super::{Bounds, Scalar, length_range};
 use crate::diagnostic::{Code, Diagnostic, Fix};
 use crate::literal::{Literal, Number};
 use crate::path::Path;
-use crate::payload::coding::{Coding, Miscoded, Spelling, Token, Value};
+use crate::payload::coding::{Coding, Miscoded, Spelling, Value};
+use crate::input::parser::Token;
 use crate::payload::{Family, Item, Setting};
 use crate::value::{Decimal, Time};
 use crate::wording::quoted;
@@ -102,7 +103,7 @@ impl<'a> Compiler<'a> {
     fn time(&mut self, literal: &Literal, at: Path) -> Option<Time> {
         let read = match (literal, self.coding) {
             (Literal::Number(count), Coding::Unix(_, unit)) => {
-                Coding::Unix(Spelling::Number, unit).read(Token::Number(count.as_str().as_bytes()))
+                Coding::Unix(Spelling::Number, unit).read(Token::Number(self.decimal(count, at.clone())?))
             }
             _ => Coding::Rfc3339.read(Token::Text(literal.as_str())),
         };

@@ -7,7 +7,8 @@ use std::ops::RangeInclusive;
 
 use self::pattern::Pattern;
 use super::Item;
-use super::coding::{self, Coding, Miscoded, Token, Value};
+use super::coding::{self, Coding, Miscoded, Value};
+use crate::input::parser::Token;
 use crate::path::Path;
 use crate::report::Rule;
 use crate::value::{Decimal, Time, TimeError, TimeUnit};
@@ -49,10 +50,16 @@ pub(super) enum Fault {
 }
 
 impl Scalar {
-    #[inline]
+    /// Whether the verdict on a string depends on more than its being one.
+    pub(super) fn inspects_text(&self) -> bool {
+        self.coding != Coding::Text || self.length != (0..=usize::MAX) || self.pattern.is_some() || !self.allowed_texts.is_empty()
+    }
+
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "measured: inlined, the value need not be built unless it is stored")]
     pub(super) fn read<'a>(&self, token: Token<'a>) -> Result<Value<'a>, Fault> {
         if let Coding::Unix(spelling, unit) = self.coding {
-            return self.read_unix(coding::integer(spelling, token).map_err(Fault::Miscoded)?, unit);
+            return self.read_unix(coding::integer(spelling, &token).map_err(Fault::Miscoded)?, unit);
         }
         let value = self.coding.read(token).map_err(Fault::Miscoded)?;
         match &value {
@@ -186,9 +193,8 @@ pub fn preview(item: &Item, sample: &str) -> Result<Vec<String>, String> {
         return Err(problem.message);
     }
     let sample = sample.trim().trim_matches('"');
-    let read = |token| scalar.coding.read(token);
-    let Ok(Value::Number(mut number)) = read(Token::Number(sample.as_bytes())).or_else(|_| read(Token::Text(sample)))
-    else {
+    let tokens = [Decimal::parse(sample.as_bytes()).ok().map(Token::Number), Some(Token::Text(sample))];
+    let Some(Value::Number(mut number)) = tokens.into_iter().find_map(|token| scalar.coding.read(token?).ok()) else {
         return Err(format!("The sample must be {}, such as {}.", scalar.coding.expected(), item.r#type.example()));
     };
     let mut steps = vec![number.to_string()];

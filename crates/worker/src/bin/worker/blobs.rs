@@ -1,26 +1,22 @@
-//! Reads blobs chunk by chunk, the next while the current one is checked.
+//! Reads blobs. The browser reads ahead while a chunk is checked.
 
-use js_sys::Uint8Array;
+use js_sys::{Promise, Uint8Array};
 use schemawright_core::input::{Consumer, Framing, Stream};
-use wasm_bindgen::JsValue;
+use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::Blob;
+use web_sys::{Blob, MessageChannel, ReadableStreamDefaultReader, ReadableStreamReadResult};
 
 use crate::Call;
 
-/// How much is asked of the browser at once.
-const READ: f64 = 4.0 * 1024.0 * 1024.0;
 /// How much is checked at once: little enough to stay in the processor's cache.
-const CHUNK: u32 = 256 << 10;
+const CHUNK: u32 = 64 << 10;
+/// How much is checked between reports of progress, and looks at the page's messages.
+const STRETCH: f64 = 8e6;
 
-/// Starts reading at once, before it is awaited.
-pub fn read(blob: &Blob, start: f64, length: f64) -> impl Future<Output = Result<Uint8Array, String>> + use<> {
-    let reading = blob.slice_with_f64_and_f64(start, start + length).map(|slice| JsFuture::from(slice.array_buffer()));
-    async { Ok(Uint8Array::new(&reading.map_err(unreadable)?.await.map_err(unreadable)?)) }
-}
-
-fn unreadable(_: JsValue) -> String {
-    "The file could not be read. If it has changed or moved, choose it again.".to_owned()
+/// At most the first `length` bytes.
+pub async fn head(blob: &Blob, length: u32) -> Result<Vec<u8>, String> {
+    let slice = blob.slice_with_f64_and_f64(0.0, length.into()).map_err(unreadable)?;
+    Ok(Uint8Array::new(&JsFuture::from(slice.array_buffer()).await.map_err(unreadable)?).to_vec())
 }
 
 /// Gives the messages of the call's blob at `index` to `consumer`, and says how they were framed.
@@ -32,25 +28,49 @@ pub async fn stream<C: Consumer>(
     mut after_read: impl FnMut(&mut C) -> Result<(), String>,
 ) -> Result<Framing, String> {
     let size = |blobs: &[Blob]| blobs.iter().map(Blob::size).sum::<f64>();
-    let (blob, before, total) = (&call.blobs[index], size(&call.blobs[..index]), size(&call.blobs));
-    let (mut stream, mut chunk) = (Stream::new(framing), Vec::new());
-    let (mut position, mut next) = (0.0, read(blob, 0.0, READ));
-    while position < blob.size() {
-        let bytes = next.await?;
-        if !call.is_wanted() {
-            return Err("Cancelled.".to_owned());
-        }
-        position += READ;
-        next = read(blob, position, READ);
+    let (mut done, total) = (size(&call.blobs[..index]), size(&call.blobs));
+    let mut reported = done;
+    let reader: ReadableStreamDefaultReader = call.blobs[index].stream().get_reader().unchecked_into();
+    let (mut stream, mut chunk) = (Stream::new(framing), vec![0; CHUNK as usize]);
+    while let Some(bytes) = next(&reader).await? {
         for start in (0..bytes.length()).step_by(CHUNK as usize) {
             let part = bytes.subarray(start, start + CHUNK);
-            chunk.resize(part.length() as usize, 0);
-            part.copy_to(&mut chunk);
-            stream.feed(&chunk, consumer);
+            let chunk = &mut chunk[..part.length() as usize];
+            part.copy_to(chunk);
+            stream.feed(chunk, consumer);
         }
         after_read(consumer)?;
-        call.progress((before + position.min(blob.size())) / total);
+        done += f64::from(bytes.length());
+        if done - reported >= STRETCH {
+            reported = done;
+            call.progress(done / total);
+            let_messages_in().await?;
+        }
+        if !call.is_wanted() {
+            drop(reader.cancel());
+            return Err("Cancelled.".to_owned());
+        }
     }
     let framing = stream.finish(consumer);
     after_read(consumer).map(|()| framing)
+}
+
+async fn next(reader: &ReadableStreamDefaultReader) -> Result<Option<Uint8Array>, String> {
+    let read: ReadableStreamReadResult = JsFuture::from(reader.read()).await.map_err(unreadable)?.unchecked_into();
+    Ok(read.get_value().dyn_into().ok())
+}
+
+/// A read that finds its bytes waiting does not return to the event loop. A message to oneself does, and unlike a
+/// timer is not delayed.
+async fn let_messages_in() -> Result<(), String> {
+    let channel = MessageChannel::new().map_err(unreadable)?;
+    let heard = Promise::new(&mut |resolve, _| channel.port1().set_onmessage(Some(&resolve)));
+    channel.port2().post_message(&JsValue::NULL).map_err(unreadable)?;
+    JsFuture::from(heard).await.map_err(unreadable)?;
+    channel.port1().close();
+    Ok(())
+}
+
+fn unreadable(_: JsValue) -> String {
+    "The file could not be read. If it has changed or moved, choose it again.".to_owned()
 }

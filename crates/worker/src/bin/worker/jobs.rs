@@ -45,11 +45,8 @@ pub fn preview(job: &Preview) -> Outcome<Preview> {
 
 pub async fn decode(job: &Decode, call: &Call) -> Outcome<Decode> {
     let blob = call.blobs.first().ok_or("There is no file.")?;
-    if let Some(head) = job.head {
-        return Ok(input::decode_head(&blobs::read(blob, 0.0, head.into()).await?.to_vec()));
-    }
-    let bytes = blobs::read(blob, 0.0, f64::from(text::SIZE_LIMIT) + 1.0).await?;
-    input::decode(&bytes.to_vec())
+    let bytes = blobs::head(blob, job.head.unwrap_or(text::SIZE_LIMIT + 1)).await?;
+    if job.head.is_some() { Ok(input::decode_head(&bytes)) } else { input::decode(&bytes) }
 }
 
 pub async fn infer(job: &Infer, call: &Call) -> Outcome<Infer> {

@@ -1,0 +1,241 @@
+//! A pull parser for the JSON that devices send, built to confirm what its caller expects.
+//!
+//! It reads the common forms itself: a key is one comparison, a string is scanned sixteen bytes at a time, and a number
+//! is converted while it is checked. The rest is left to jiter: skipping, unescaping, rare numbers, and saying what is
+//! wrong with a broken value.
+
+use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType};
+use wide::u8x16;
+
+use crate::value::Decimal;
+
+/// The text is not JSON. [`Parser::error`] says why.
+#[derive(Debug)]
+pub struct Broken;
+
+pub type Parsed<T> = Result<T, Broken>;
+
+/// A JSON value that is neither null nor a container.
+#[derive(Debug, Clone)]
+pub enum Token<'a> {
+    Boolean(bool),
+    Number(Decimal),
+    /// A number past the limit of digits.
+    LongNumber,
+    Text(&'a str),
+}
+
+/// A key as it is most likely spelt, with its quotes and colon, ready to be compared at once.
+#[derive(Debug)]
+pub struct ExpectedKey {
+    head: u128,
+    mask: u128,
+    spelling: Box<[u8]>,
+}
+
+pub struct Parser<'a> {
+    text: &'a str,
+    position: usize,
+}
+
+/// Where the text of a string with escapes is put.
+#[derive(Default)]
+pub struct Scratch {
+    text: String,
+    tape: Vec<u8>,
+}
+
+impl ExpectedKey {
+    pub fn new(key: &str) -> Self {
+        let spelling = format!("{}:", serde_json::Value::from(key)).into_bytes();
+        let packed = |bytes: &mut dyn Iterator<Item = u8>| bytes.take(16).enumerate().map(|(at, byte)| u128::from(byte) << (8 * at)).sum();
+        let (head, mask) = (packed(&mut spelling.iter().copied()), packed(&mut spelling.iter().map(|_| 0xFF)));
+        Self { head, mask, spelling: spelling.into() }
+    }
+}
+
+#[expect(clippy::inline_always, reason = "measured: each is a few instructions, called for every value")]
+impl<'a> Parser<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, position: 0 }
+    }
+
+    #[inline(always)]
+    pub fn position(&self) -> usize {
+        self.position
+    }
+
+    /// What has been read since `start`.
+    pub fn since(&self, start: usize) -> &'a str {
+        &self.text[start..self.position]
+    }
+
+    /// Moves past white space and returns the next byte, or zero at the end.
+    #[inline(always)]
+    pub fn peek(&mut self) -> u8 {
+        loop {
+            match self.text.as_bytes().get(self.position) {
+                Some(&byte) if byte > b' ' => return byte,
+                Some(b' ' | b'\n' | b'\t' | b'\r') => self.position += 1,
+                _ => return 0,
+            }
+        }
+    }
+
+    /// Enters the container at hand, which ends with `close`, and says whether it holds anything.
+    #[inline(always)]
+    pub fn open(&mut self, close: u8) -> bool {
+        self.position += 1;
+        let is_empty = self.peek() == close;
+        self.position += usize::from(is_empty);
+        !is_empty
+    }
+
+    /// After a value in a container, says whether another follows.
+    #[inline(always)]
+    pub fn has_more(&mut self, close: u8) -> Parsed<bool> {
+        let byte = self.peek();
+        self.position += 1;
+        if byte == b',' || byte == close { Ok(byte == b',') } else { Err(Broken) }
+    }
+
+    /// Reads the next key and its colon if they are spelt as `expected`.
+    #[inline(always)]
+    pub fn accept_key(&mut self, expected: &ExpectedKey) -> bool {
+        self.peek();
+        let (rest, length) = (self.rest(), expected.spelling.len());
+        let is_it = rest.first_chunk().is_some_and(|&head| u128::from_le_bytes(head) & expected.mask == expected.head)
+            && (length <= 16 || rest.starts_with(&expected.spelling));
+        if is_it {
+            self.position += length;
+        }
+        is_it
+    }
+
+    /// Reads a key and its colon.
+    #[inline(always)]
+    pub fn key<'s>(&mut self, scratch: &'s mut Scratch) -> Parsed<&'s str>
+    where
+        'a: 's,
+    {
+        let key = if self.peek() == b'"' { self.string(Some(scratch))? } else { return Err(Broken) };
+        self.peek();
+        self.word(b":").map(|()| key)
+    }
+
+    #[inline(always)]
+    pub fn null(&mut self) -> Parsed<()> {
+        self.word(b"null")
+    }
+
+    /// Reads the scalar that starts with `first`. Without `scratch`, escapes stay as they are.
+    #[inline(always)]
+    pub fn token<'s>(&mut self, first: u8, scratch: Option<&'s mut Scratch>) -> Parsed<Token<'s>>
+    where
+        'a: 's,
+    {
+        Ok(match first {
+            b'"' => Token::Text(self.string(scratch)?),
+            b't' => self.word(b"true").map(|()| Token::Boolean(true))?,
+            b'f' => self.word(b"false").map(|()| Token::Boolean(false))?,
+            _ => self.number()?,
+        })
+    }
+
+    pub fn skip(&mut self) -> Parsed<()> {
+        let mut json = Jiter::new(self.rest());
+        json.next_skip().map_err(|_| Broken)?;
+        self.position += json.current_index();
+        Ok(())
+    }
+
+    /// What is wrong with the value that the text starts with.
+    #[cold]
+    pub fn error(&self) -> JiterError {
+        let unexplained = JiterErrorType::JsonError(JsonErrorType::ExpectedSomeValue);
+        Jiter::new(self.text.as_bytes()).next_skip().err().unwrap_or(JiterError { error_type: unexplained, index: self.position })
+    }
+
+    #[inline(always)]
+    fn rest(&self) -> &'a [u8] {
+        self.text.as_bytes().get(self.position..).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    fn word<const N: usize>(&mut self, word: &[u8; N]) -> Parsed<()> {
+        let is_there = self.rest().first_chunk() == Some(word);
+        self.position += N;
+        if is_there { Ok(()) } else { Err(Broken) }
+    }
+
+    #[inline(always)]
+    fn number(&mut self) -> Parsed<Token<'static>> {
+        let rest = self.rest();
+        if let Some((number, length)) = Decimal::scan(rest) {
+            self.position += length;
+            return Ok(Token::Number(number));
+        }
+        self.rare_number()
+    }
+
+    #[inline(never)]
+    fn rare_number(&mut self) -> Parsed<Token<'static>> {
+        let mut json = Jiter::new(self.rest());
+        let number = Decimal::parse(json.next_number_bytes().map_err(|_| Broken)?);
+        self.position += json.current_index();
+        Ok(number.map_or(Token::LongNumber, Token::Number))
+    }
+
+    #[inline(always)]
+    fn string<'s>(&mut self, scratch: Option<&'s mut Scratch>) -> Parsed<&'s str>
+    where
+        'a: 's,
+    {
+        let start = self.position + 1;
+        let end = next_special(self.text.as_bytes(), start);
+        if self.text.as_bytes().get(end) != Some(&b'"') {
+            return self.escaped_string(end, scratch);
+        }
+        self.position = end + 1;
+        self.text.get(start..end).ok_or(Broken)
+    }
+
+    #[inline(never)]
+    fn escaped_string<'s>(&mut self, mut at: usize, scratch: Option<&'s mut Scratch>) -> Parsed<&'s str>
+    where
+        'a: 's,
+    {
+        let (bytes, start) = (self.text.as_bytes(), self.position);
+        if let Some(scratch) = scratch {
+            let Scratch { text, tape } = scratch;
+            let mut json = Jiter::with_tape(self.rest(), std::mem::take(tape));
+            json.known_str().map_err(|_| Broken)?.clone_into(text);
+            self.position += json.current_index();
+            *tape = json.into_tape();
+            return Ok(text);
+        }
+        loop {
+            match bytes[at..] {
+                [b'"', ..] => break self.position = at + 1,
+                [b'\\', b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't', ..] => at = next_special(bytes, at + 2),
+                _ => break self.skip()?,
+            }
+        }
+        Ok(&self.text[start + 1..self.position - 1])
+    }
+}
+
+/// The position of the first quote, backslash or control character from `at` on, or else the end.
+#[inline]
+fn next_special(bytes: &[u8], mut at: usize) -> usize {
+    while let Some(&block) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
+        let block = u8x16::from_array(block);
+        let is = |byte| block.simd_eq(u8x16::splat(byte));
+        let found = (is(b'"') | is(b'\\') | block.min(u8x16::splat(0x1F)).simd_eq(block)).to_bitmask();
+        if found != 0 {
+            return at + found.trailing_zeros() as usize;
+        }
+        at += 16;
+    }
+    bytes[at..].iter().position(|byte| matches!(byte, b'"' | b'\\' | ..b' ')).map_or(bytes.len(), |offset| at + offset)
+}
