@@ -1,6 +1,7 @@
 //! Schemawright's rules: the models, their text form, their checks, and running them on data.
 //!
 //! This crate does no I/O and knows nothing of the browser. Callers push bytes in and take values out.
+#![expect(clippy::inline_always, reason = "measured: on the path of every value, a call costs as much as the work")]
 
 pub mod diagnostic;
 pub mod formerly;

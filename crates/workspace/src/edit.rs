@@ -81,7 +81,7 @@ impl Workspace {
             Edit::Delete(id) => change.delete(id),
             Edit::Swap(one, other) => change.swap(&one, &other),
             Edit::Import { name, folders, models, on_clash } => {
-                imported = change.import(name, folders, models, on_clash)
+                imported = change.import(name, folders, models, on_clash);
             }
             Edit::DeleteUnreadable(record) => change.set(Key::Unreadable(record), None),
         }

@@ -98,7 +98,7 @@ impl Workspace {
                 Some((stored_in, seen)) if stored_in == record => expected = Some(seen),
                 // A draft taken up from another tab moves to this one's record.
                 Some((record, seen)) => {
-                    writes.push(Write { record, key: key.clone(), expected: Some(seen), text: None })
+                    writes.push(Write { record, key: key.clone(), expected: Some(seen), text: None });
                 }
                 None => {}
             }

@@ -16,10 +16,10 @@ pub struct Broken;
 pub type Parsed<T> = Result<T, Broken>;
 
 /// A JSON value that is neither null nor a container.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Copy)]
 pub enum Token<'a> {
     Boolean(bool),
-    Number(Decimal),
+    Number(&'a Decimal),
     /// A number past the limit of digits.
     LongNumber,
     Text(&'a str),
@@ -54,7 +54,6 @@ impl ExpectedKey {
     }
 }
 
-#[expect(clippy::inline_always, reason = "measured: each is a few instructions, called for every value")]
 impl<'a> Parser<'a> {
     pub fn new(text: &'a str) -> Self {
         Self { text, position: 0 }
@@ -129,16 +128,21 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads the scalar that starts with `first`. Without `scratch`, escapes stay as they are.
+    ///
+    /// The token is handed on rather than returned, so that `take` is compiled once for each kind of token and no enum
+    /// is ever built in memory.
     #[inline(always)]
-    pub fn token<'s>(&mut self, first: u8, scratch: Option<&'s mut Scratch>) -> Parsed<Token<'s>>
-    where
-        'a: 's,
-    {
+    pub fn token<T>(&mut self, first: u8, scratch: Option<&mut Scratch>, take: impl FnOnce(Token<'_>) -> T) -> Parsed<T> {
         Ok(match first {
-            b'"' => Token::Text(self.string(scratch)?),
-            b't' => self.word(b"true").map(|()| Token::Boolean(true))?,
-            b'f' => self.word(b"false").map(|()| Token::Boolean(false))?,
-            _ => self.number()?,
+            b'"' => take(Token::Text(self.string(scratch)?)),
+            b't' | b'f' => take(Token::Boolean(self.boolean()?)),
+            _ => match Decimal::scan(self.rest()) {
+                Some((number, length)) => {
+                    self.position += length;
+                    take(Token::Number(&number))
+                }
+                None => self.rare_number(take)?,
+            },
         })
     }
 
@@ -169,21 +173,19 @@ impl<'a> Parser<'a> {
     }
 
     #[inline(always)]
-    fn number(&mut self) -> Parsed<Token<'static>> {
-        let rest = self.rest();
-        if let Some((number, length)) = Decimal::scan(rest) {
-            self.position += length;
-            return Ok(Token::Number(number));
-        }
-        self.rare_number()
+    fn boolean(&mut self) -> Parsed<bool> {
+        let is_true = self.rest().starts_with(b"true");
+        let is_either = is_true | self.rest().starts_with(b"false");
+        self.position += 5 - usize::from(is_true);
+        if is_either { Ok(is_true) } else { Err(Broken) }
     }
 
     #[inline(never)]
-    fn rare_number(&mut self) -> Parsed<Token<'static>> {
+    fn rare_number<T>(&mut self, take: impl FnOnce(Token<'_>) -> T) -> Parsed<T> {
         let mut json = Jiter::new(self.rest());
         let number = Decimal::parse(json.next_number_bytes().map_err(|_| Broken)?);
         self.position += json.current_index();
-        Ok(number.map_or(Token::LongNumber, Token::Number))
+        Ok(take(number.as_ref().map_or(Token::LongNumber, Token::Number)))
     }
 
     #[inline(always)]

@@ -5,11 +5,13 @@ use crate::input::parser::Token;
 use crate::value::{DIGIT_LIMIT, Decimal, DecimalError, Time, TimeError, TimeUnit};
 
 /// What a token means.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Copy)]
 pub(super) enum Value<'a> {
     Boolean(bool),
-    Number(Decimal),
+    Number(&'a Decimal),
     Time(Time),
+    /// With the count that it was given as.
+    UnixTime(Time, i64),
     Text(&'a str),
 }
 
@@ -63,29 +65,33 @@ impl Coding {
         })
     }
 
+    /// Hands the value on, for the same reason as [`Parser::token`](crate::input::parser::Parser::token).
     #[inline(always)]
-    #[expect(clippy::inline_always, reason = "measured: inlined, the match shrinks to the token at hand")]
-    pub(super) fn read(self, token: Token<'_>) -> Result<Value<'_>, Miscoded> {
-        match (self, token) {
-            (Self::Text, Token::Text(text)) => Ok(Value::Text(text)),
-            (Self::Boolean, Token::Boolean(boolean)) => Ok(Value::Boolean(boolean)),
-            (Self::BooleanAs(Spelling::Text), Token::Text(text)) => {
-                let is = |word: &str| text.eq_ignore_ascii_case(word);
-                (is("true") || is("false")).then(|| Value::Boolean(is("true"))).ok_or(Miscoded::Unlike)
+    pub(super) fn read<T>(self, token: Token<'_>, take: impl FnOnce(Value<'_>) -> T) -> Result<T, Miscoded> {
+        Ok(match (self, token) {
+            (Self::Text, Token::Text(text)) => take(Value::Text(text)),
+            (Self::Boolean, Token::Boolean(boolean)) => take(Value::Boolean(boolean)),
+            (Self::BooleanAs(spelling), _) => take(Value::Boolean(boolean(spelling, token).ok_or(Miscoded::Unlike)?)),
+            (Self::Integer(spelling), _) => take(Value::Number(&integer(spelling, token)?.into())),
+            (Self::Decimal(Spelling::Number), Token::Number(number)) => take(Value::Number(number)),
+            (Self::Decimal(Spelling::Number), Token::LongNumber) => return Err(Miscoded::TooLong),
+            (Self::Decimal(Spelling::Text), Token::Text(text)) => take(Value::Number(&Decimal::parse(text.as_bytes())?)),
+            (Self::Hex(signed_bits), Token::Text(text)) => take(Value::Number(&hex(text, signed_bits)?.into())),
+            (Self::Unix(spelling, unit), _) => {
+                let count = integer(spelling, token)?;
+                take(Value::UnixTime(Time::from_unix(count, unit)?, count))
             }
-            (Self::BooleanAs(Spelling::Number), token) => match integer(Spelling::Number, &token) {
-                Ok(bit @ (0 | 1)) => Ok(Value::Boolean(bit == 1)),
-                _ => Err(Miscoded::Unlike),
-            },
-            (Self::Integer(spelling), token) => Ok(Value::Number(integer(spelling, &token)?.into())),
-            (Self::Decimal(Spelling::Number), Token::Number(number)) => Ok(Value::Number(number)),
-            (Self::Decimal(Spelling::Number), Token::LongNumber) => Err(Miscoded::TooLong),
-            (Self::Decimal(Spelling::Text), Token::Text(text)) => Ok(Value::Number(Decimal::parse(text.as_bytes())?)),
-            (Self::Hex(signed_bits), Token::Text(text)) => Ok(Value::Number(hex(text, signed_bits)?.into())),
-            (Self::Unix(spelling, unit), token) => Ok(Value::Time(Time::from_unix(integer(spelling, &token)?, unit)?)),
-            (Self::Rfc3339, Token::Text(text)) => Ok(Value::Time(Time::parse(text.as_bytes())?)),
-            _ => Err(Miscoded::Unlike),
-        }
+            (Self::Rfc3339, Token::Text(text)) => take(Value::Time(Time::parse(text.as_bytes())?)),
+            _ => return Err(Miscoded::Unlike),
+        })
+    }
+
+    pub(super) fn number(self, token: Token<'_>) -> Result<Decimal, Miscoded> {
+        self.read(token, |value| if let Value::Number(number) = value { Some(number.clone()) } else { None })?.ok_or(Miscoded::Unlike)
+    }
+
+    pub(super) fn time(self, token: Token<'_>) -> Result<Time, Miscoded> {
+        self.read(token, |value| if let Value::Time(time) | Value::UnixTime(time, _) = value { Some(time) } else { None })?.ok_or(Miscoded::Unlike)
     }
 
     /// Completes "expected ...".
@@ -107,10 +113,18 @@ impl Coding {
     }
 }
 
+fn boolean(spelling: Spelling, token: Token<'_>) -> Option<bool> {
+    match (spelling, token) {
+        (Spelling::Text, Token::Text(text)) if text.eq_ignore_ascii_case("true") => Some(true),
+        (Spelling::Text, Token::Text(text)) => text.eq_ignore_ascii_case("false").then_some(false),
+        (Spelling::Number, Token::Number(number)) => number.to_i64().filter(|bit| (0..=1).contains(bit)).map(|bit| bit == 1),
+        _ => None,
+    }
+}
+
 /// As in JSON Schema, a number is an integer if its value is whole, so `12.0` is one. Text must be plain digits.
 #[inline(always)]
-#[expect(clippy::inline_always, reason = "measured: inlined, the match shrinks to the token at hand")]
-pub(super) fn integer(spelling: Spelling, token: &Token<'_>) -> Result<i64, Miscoded> {
+pub(super) fn integer(spelling: Spelling, token: Token<'_>) -> Result<i64, Miscoded> {
     match (spelling, token) {
         (Spelling::Number, Token::Number(number)) => {
             number.to_i64().ok_or_else(|| if number.is_whole() { Miscoded::TooWide(64) } else { Miscoded::Unlike })

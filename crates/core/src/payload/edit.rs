@@ -32,7 +32,7 @@ impl Item {
         let (index, mut item) = (container.children().len(), Self::new(r#type));
         // In an object the name is suggested once the key is typed.
         if r#type.is_stored() && container.r#type != ItemType::Object {
-            item.name = Names::of(self).take(&names::from_key(container.key.as_deref().unwrap_or_default()));
+            item.name = Names::of(self).take(&names::from_key(self.nearest_key(parent).unwrap_or_default()));
         }
         self.get_mut(parent)?.insert(index, item);
         Some(parent.child(index))
@@ -118,7 +118,7 @@ impl Item {
             item.clear(setting);
         }
         if r#type.is_stored() && item.name.is_empty() && needs_no_key {
-            self.get_mut(address)?.name = Names::of(self).take(&names::from_key(""));
+            self.get_mut(address)?.name = Names::of(self).take(&names::from_key(self.nearest_key(address).unwrap_or_default()));
         }
         self.suggest_name(address)
     }

@@ -135,6 +135,11 @@ impl Item {
         address.0.iter().try_fold(self, |item, &index| item.children_mut().get_mut(index))
     }
 
+    /// The key of the item at `address` or, if it has none, of the nearest above it that has.
+    pub fn nearest_key(&self, address: &Address) -> Option<&str> {
+        self.get(address)?.key.as_deref().or_else(|| self.nearest_key(&address.split()?.0))
+    }
+
     /// This item and all beneath it, in the order in which they are written.
     pub fn descendants(&self) -> impl Iterator<Item = &Self> {
         let mut pending = vec![self];

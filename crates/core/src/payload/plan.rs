@@ -40,7 +40,6 @@ pub(super) struct Leaf {
     pub scalar: Scalar,
     /// In the frames of its scope.
     pub slot: usize,
-    pub inspects_text: bool,
 }
 
 #[derive(Debug)]
@@ -129,7 +128,7 @@ impl Compiler {
                 Shape::List(List { element, length: length_range(item), scope: inner })
             }),
             _ => Scalar::compile(item, at, &mut Vec::new())
-                .map_or(Shape::Ignore, |scalar| Shape::Leaf(Box::new(Leaf { inspects_text: scalar.inspects_text(), scalar, slot: self.layout.add_column(scope) }))),
+                .map_or(Shape::Ignore, |scalar| Shape::Leaf(Box::new(Leaf { scalar, slot: self.layout.add_column(scope) }))),
         };
         Node { shape, nullable: item.nullable, item: at.to_string().into() }
     }

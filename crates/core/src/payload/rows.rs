@@ -102,7 +102,8 @@ pub(super) struct Frames {
     /// In the order in which they were opened.
     opened: Vec<Frame>,
     slots: Vec<Cell>,
-    text: String,
+    /// All values, one after another.
+    pub text: String,
     row: Vec<Cell>,
 }
 
@@ -131,10 +132,9 @@ impl Frames {
         self.opened[frame].end = self.opened.len();
     }
 
+    /// Gives a slot the text that has been appended since `start`.
     #[inline]
-    pub fn set(&mut self, frame: usize, slot: usize, write: impl FnOnce(&mut String)) {
-        let start = self.text.len();
-        write(&mut self.text);
+    pub fn fill(&mut self, frame: usize, slot: usize, start: usize) {
         self.slots[self.opened[frame].first_slot + slot] = Some(start..self.text.len());
     }
 

@@ -83,7 +83,6 @@ struct Walk<'a> {
     frame: usize,
 }
 
-#[expect(clippy::inline_always, reason = "measured: a call for each scalar costs as much as checking it")]
 impl Walk<'_> {
     #[inline(always)]
     fn value(&mut self, node: &Node, trail: &Trail<'_>) -> Parsed<()> {
@@ -101,14 +100,19 @@ impl Walk<'_> {
     #[inline(always)]
     fn leaf(&mut self, node: &Node, leaf: &Leaf, first: u8, trail: &Trail<'_>) -> Parsed<()> {
         let (start, Findings { scratch, frames, .. }) = (self.json.position(), &mut *self.findings);
-        let token = self.json.token(first, (leaf.inspects_text || self.wanted.rows).then_some(scratch))?;
-        let fault = match leaf.scalar.read(token) {
-            Ok(value) if self.wanted.rows => {
-                frames.set(self.frame, leaf.slot, |out| leaf.scalar.write(value, out));
-                return Ok(());
+        let (scratch, text) = ((leaf.scalar.inspects_text || self.wanted.rows).then_some(scratch), &mut frames.text);
+        let (from, store) = (text.len(), self.wanted.rows.then_some(text));
+        let read = self.json.token(
+            first,
+            scratch,
+            #[inline(always)]
+            |token| leaf.scalar.read(token, store),
+        );
+        let Err(fault) = read? else {
+            if self.wanted.rows {
+                frames.fill(self.frame, leaf.slot, from);
             }
-            Ok(_) => return Ok(()),
-            Err(fault) => fault,
+            return Ok(());
         };
         let found = self.json.since(start);
         self.find(fault.rule(), node, start, trail, &|| leaf.scalar.explain(fault, &describe(found)));

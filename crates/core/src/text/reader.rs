@@ -168,7 +168,10 @@ impl<'a, 't> Reader<'a, 't> {
         let chosen = |value: &Value<'_>| choices.iter().copied().find(|&choice| Some(choice) == text(value));
         self.value.and_then(chosen).or_else(|| {
             let words: Vec<String> = choices.iter().map(|choice| quoted(choice)).collect();
-            self.expect(&listed(&words, "or"), choices, |_| None)
+            let meant = self.value.and_then(text).and_then(|word| intended(word, choices.iter().copied()));
+            // A long list of choices would bury the likely one.
+            let expected = meant.filter(|_| words.len() > 6).map(|meant| format!("a word such as \"{meant}\""));
+            self.expect(&expected.unwrap_or_else(|| listed(&words, "or")), choices, |_| None)
         })
     }
 

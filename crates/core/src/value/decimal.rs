@@ -38,7 +38,6 @@ const POWERS_OF_TEN: [i64; 19] = {
     powers
 };
 
-#[expect(clippy::inline_always, reason = "measured: these run for every number in a file")]
 impl Decimal {
     /// Reads an optional sign, digits with an optional point, and an optional exponent.
     #[inline]
@@ -193,7 +192,7 @@ fn digit_run(text: &[u8], mut at: usize, mut value: u64) -> (u64, usize) {
 }
 
 /// The digits of two numbers at the finer of their scales, and that scale.
-#[inline]
+#[inline(always)]
 fn aligned((a, a_scale): (i64, u32), (b, b_scale): (i64, u32)) -> Option<(i64, i64, u32)> {
     let scale = a_scale.max(b_scale);
     // A checked multiplication is a library call in WebAssembly.
@@ -232,7 +231,7 @@ impl From<i128> for Decimal {
 }
 
 impl Ord for Decimal {
-    #[inline]
+    #[inline(always)]
     fn cmp(&self, other: &Self) -> Ordering {
         match self.small().zip(other.small()).and_then(|(a, b)| aligned(a, b)) {
             Some((a, b, _)) => a.cmp(&b),
@@ -242,7 +241,7 @@ impl Ord for Decimal {
 }
 
 impl PartialOrd for Decimal {
-    #[inline]
+    #[inline(always)]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }

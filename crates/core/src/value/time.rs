@@ -87,18 +87,14 @@ impl TimeUnit {
 }
 
 impl Time {
-    #[inline]
+    #[inline(always)]
     pub fn from_unix(count: i64, unit: TimeUnit) -> Result<Self, TimeError> {
         // Division by a constant is a multiplication.
-        let split = |unit: TimeUnit| {
-            let per_second = unit.per_second();
-            (count.div_euclid(per_second), count.rem_euclid(per_second) * (i64::from(NANOS_PER_SECOND) / per_second))
-        };
         let (seconds, nanos) = match unit {
-            TimeUnit::Seconds => split(TimeUnit::Seconds),
-            TimeUnit::Milliseconds => split(TimeUnit::Milliseconds),
-            TimeUnit::Microseconds => split(TimeUnit::Microseconds),
-            TimeUnit::Nanoseconds => split(TimeUnit::Nanoseconds),
+            TimeUnit::Seconds => (count, 0),
+            TimeUnit::Milliseconds => (count.div_euclid(1_000), count.rem_euclid(1_000) * 1_000_000),
+            TimeUnit::Microseconds => (count.div_euclid(1_000_000), count.rem_euclid(1_000_000) * 1_000),
+            TimeUnit::Nanoseconds => (count.div_euclid(1_000_000_000), count.rem_euclid(1_000_000_000)),
         };
         Self::new(seconds, u32::try_from(nanos).unwrap_or_default())
     }

@@ -31,7 +31,7 @@ fn every_problem_is_found_at_once() {
     format-version «{ "kind": "payload",» A Schemawright file has "schemawright": 1. [Add "schemawright": 1]
     syntax «name» Keys and text go in double quotes. [Use double quotes]
     syntax «'s'» Keys and text go in double quotes. [Use double quotes]
-    wrong-value «"interger"» Expected "object", "list", "tuple", "timestamp-integer", "timestamp-text", "timestamp-rfc3339", "text", "boolean", "boolean-text", "boolean-integer", "integer", "integer-text", "integer-hex", "decimal", "decimal-text" or "ignore", found "interger". [Change to "integer"]
+    wrong-value «"interger"» Expected a word such as "integer", found "interger". [Change to "integer"]
     syntax «}» A comma is missing after this. [Add a comma]
     unknown-key «"nulable"» "nulable" is not a key here. Did you mean "nullable"? [Change to "nullable"]
     wrong-value «"false"» Expected true or false, found "false". [Change to false]

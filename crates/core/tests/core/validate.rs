@@ -1,7 +1,10 @@
 //! What each type accepts and stores, and how messages become rows.
 
+use bigdecimal::BigDecimal;
 use insta::assert_snapshot;
-use schemawright_core::payload::Schema;
+use proptest::prelude::*;
+use schemawright_core::input::{Framing, Stream};
+use schemawright_core::payload::{Schema, Validator};
 use schemawright_core::report::{LISTED_VIOLATIONS, Rule};
 
 use crate::{run, run_in_chunks, schema};
@@ -216,6 +219,38 @@ fn a_message_type_uses_its_first_match_and_explains_its_closest() {
     assert_eq!(outcome.rows, ["4", "2.5"]);
     let closest: Vec<_> = outcome.report.violations.iter().map(|v| (v.model.as_deref(), v.item.as_deref())).collect();
     assert_eq!(closest, [(Some("pair"), Some("/root/items/0")), (Some("pair"), Some("/root/items/1"))]);
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(4000))]
+
+    /// One slip in a message, against `serde_json`: the same verdict on its syntax, and the same values.
+    #[test]
+    fn the_parser_agrees_with_serde_json(at: prop::sample::Index, removed in 0..3_usize, added in r#"[-+.eE0-9"\\ ,:\[\]{}tfnu\t\x01é]{0,2}"#) {
+        let schema = schema(r#"{"type": "object", "items": [
+            {"key": "a rather long key, é", "name": "a", "type": "text"},
+            {"key": "n", "type": "tuple", "items": [{"name": "n", "type": "decimal"}, {"name": "m", "type": "decimal"}]},
+            {"key": "b", "type": "list", "item": {"type": "boolean", "name": "b", "nullable": true}}]}"#);
+        let mut message: Vec<char> = r#"{"a rather long key, é": "some \"long\" text \u00e9\n", "n":[-120.5,1234567890123456789],"b":[true,false,null]}"#.chars().collect();
+        let at = 1 + at.index(message.len() - 3);
+        message.splice(at..at + removed, added.chars());
+        let message = String::from_iter(message);
+
+        let outcome = run_in_chunks(std::slice::from_ref(&schema), message.as_bytes(), Some(Framing::Ndjson), 99);
+        let theirs = message.parse::<serde_json::Value>();
+        prop_assert_eq!(outcome.report.counts.contains_key(&Rule::Syntax), theirs.is_err(), "{}", message);
+        // Without rows, strings are checked but not unescaped.
+        let mut checker = Validator::new(&[schema], ()).unwrap();
+        let mut stream = Stream::new(Some(Framing::Ndjson));
+        stream.feed(message.as_bytes(), &mut checker);
+        stream.finish(&mut checker);
+        prop_assert_eq!(&checker.report, &outcome.report);
+        if let (Ok(theirs), Some(row)) = (theirs, outcome.rows.first()) {
+            let number = |index: usize| theirs["n"][index].to_string().parse::<BigDecimal>().unwrap().normalized().to_plain_string();
+            let expected = format!("{}|{}|{}|", theirs["a rather long key, é"].as_str().unwrap(), number(0), number(1));
+            prop_assert!(row.starts_with(&expected), "{row} from {message}");
+        }
+    }
 }
 
 #[test]

@@ -16,7 +16,7 @@ fn verdicts_equal_an_independent_validator() {
     let outcome = TestRunner::new(config).run(&cases, |(root, messages)| {
         let (mut schema, mut columns) = (with_root(&root.to_string()), 0..);
         schema.root.for_each_mut(&mut |item| {
-            item.name.extend(item.r#type.is_stored().then(|| format!("c{}", columns.next().unwrap())))
+            item.name.extend(item.r#type.is_stored().then(|| format!("c{}", columns.next().unwrap())));
         });
         let exported = Target::JsonSchema.export(&schema).value.parse().unwrap();
         prop_assert!(jsonschema::meta::is_valid(&exported));

@@ -64,7 +64,7 @@ impl Evidence {
                 self.has_null = true;
                 json.null()
             }
-            first => json.token(first, Some(scratch)).map(|token| self.scalars.get_or_insert_default().observe(&token)),
+            first => json.token(first, Some(scratch), |token| self.scalars.get_or_insert_default().observe(token)),
         }
     }
 

@@ -84,7 +84,7 @@ impl Scalars {
         ["booleans", "numbers", "text"].into_iter().zip(self.kinds).filter_map(|(kind, seen)| seen.then_some(kind))
     }
 
-    pub fn observe(&mut self, token: &Token<'_>) {
+    pub fn observe(&mut self, token: Token<'_>) {
         match token {
             Token::Boolean(_) => self.kinds[0] = true,
             Token::Number(_) | Token::LongNumber => self.kinds[1] = true,
@@ -94,7 +94,7 @@ impl Scalars {
             }
         }
         for (suits, (_, coding)) in self.suits.iter_mut().zip(CANDIDATES).filter(|(suits, _)| **suits) {
-            *suits = is_natural(coding, token) && coding.read(token.clone()).is_ok();
+            *suits = is_natural(coding, token) && coding.read(token, |_| ()).is_ok();
             if let (true, Coding::Integer(spelling)) = (*suits, coding)
                 && let Ok(integer) = coding::integer(spelling, token)
             {
@@ -145,7 +145,7 @@ impl Scalars {
 
 /// Whether reading `token` in `coding` would lose nothing that its spelling says: `12.0` is a measurement that happens
 /// to be whole, and the zeros of `"0042"` or the sign of `"+4420"` belong to a code.
-fn is_natural(coding: Coding, token: &Token<'_>) -> bool {
+fn is_natural(coding: Coding, token: Token<'_>) -> bool {
     match (coding, token) {
         (Coding::Integer(_), Token::Number(number)) => number.as_plain_integer().is_some(),
         (Coding::Integer(_) | Coding::Decimal(_), Token::Text(text)) => {

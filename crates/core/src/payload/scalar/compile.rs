@@ -7,7 +7,7 @@ use super::{Bounds, Scalar, length_range};
 use crate::diagnostic::{Code, Diagnostic, Fix};
 use crate::literal::{Literal, Number};
 use crate::path::Path;
-use crate::payload::coding::{Coding, Miscoded, Spelling, Value};
+use crate::payload::coding::{Coding, Miscoded, Spelling};
 use crate::input::parser::Token;
 use crate::payload::{Family, Item, Setting};
 use crate::value::{Decimal, Time};
@@ -15,6 +15,8 @@ use crate::wording::quoted;
 
 /// The most transformations that an item may have, since each can lengthen every value.
 const TRANSFORM_LIMIT: usize = 32;
+
+const TEXT_RULES: [Setting; 4] = [Setting::MinLength, Setting::MaxLength, Setting::Pattern, Setting::AllowedValues];
 
 impl Scalar {
     /// The rules of `item`, which stands at `at`, less those that are wrong. None if the item is not stored.
@@ -27,6 +29,7 @@ impl Scalar {
             times: Bounds { minimum: None, maximum: None },
             allowed_numbers: Vec::new(),
             allowed_texts: Vec::new(),
+            inspects_text: coding != Coding::Text || TEXT_RULES.into_iter().any(|rule| item.has(rule)),
             length: length_range(item),
             pattern: None,
             transforms: Vec::new(),
@@ -86,12 +89,9 @@ impl<'a> Compiler<'a> {
             Literal::Text(text) if matches!(self.coding, Coding::Hex(_)) && !text.to_lowercase().starts_with("0x") => {
                 return self.wrong(at, "a number, or hexadecimal text that starts with 0x", literal, Miscoded::Unlike);
             }
-            Literal::Text(text) => self.coding.read(Token::Text(text)),
+            Literal::Text(text) => self.coding.number(Token::Text(text)),
         };
-        match read {
-            Ok(Value::Number(number)) => Some(number),
-            read => self.wrong(at, "a number", literal, read.err().unwrap_or(Miscoded::Unlike)),
-        }
+        read.map_or_else(|why| self.wrong(at, "a number", literal, why), Some)
     }
 
     fn decimal(&mut self, number: &Number, at: Path) -> Option<Decimal> {
@@ -103,18 +103,15 @@ impl<'a> Compiler<'a> {
     fn time(&mut self, literal: &Literal, at: Path) -> Option<Time> {
         let read = match (literal, self.coding) {
             (Literal::Number(count), Coding::Unix(_, unit)) => {
-                Coding::Unix(Spelling::Number, unit).read(Token::Number(self.decimal(count, at.clone())?))
+                Coding::Unix(Spelling::Number, unit).time(Token::Number(&self.decimal(count, at.clone())?))
             }
-            _ => Coding::Rfc3339.read(Token::Text(literal.as_str())),
+            _ => Coding::Rfc3339.time(Token::Text(literal.as_str())),
         };
         let expected = match self.coding {
             Coding::Unix(_, unit) => format!("a count of {} or {}", unit.name(), Coding::Rfc3339.expected()),
             coding => coding.expected().to_owned(),
         };
-        match read {
-            Ok(Value::Time(time)) => Some(time),
-            read => self.wrong(at, &expected, literal, read.err().unwrap_or(Miscoded::Unlike)),
-        }
+        read.map_or_else(|why| self.wrong(at, &expected, literal, why), Some)
     }
 
     fn text(&mut self, literal: &Literal, at: Path) -> Option<String> {

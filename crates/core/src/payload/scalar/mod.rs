@@ -3,11 +3,12 @@
 mod compile;
 mod pattern;
 
+use std::borrow::Borrow;
 use std::ops::RangeInclusive;
 
 use self::pattern::Pattern;
 use super::Item;
-use super::coding::{self, Coding, Miscoded, Value};
+use super::coding::{Coding, Miscoded, Value};
 use crate::input::parser::Token;
 use crate::path::Path;
 use crate::report::Rule;
@@ -24,6 +25,8 @@ pub struct Scalar {
     pub allowed_numbers: Vec<Decimal>,
     /// Sorted.
     pub allowed_texts: Vec<String>,
+    /// Whether the verdict on a string depends on more than its being one.
+    pub(super) inspects_text: bool,
     /// In characters.
     length: RangeInclusive<usize>,
     pattern: Option<Pattern>,
@@ -44,45 +47,48 @@ pub(super) enum Fault {
     Unit(TimeUnit),
     Minimum,
     Maximum,
-    Length(usize),
+    Length(u32),
     Pattern,
     NotAllowed,
 }
 
 impl Scalar {
-    /// Whether the verdict on a string depends on more than its being one.
-    pub(super) fn inspects_text(&self) -> bool {
-        self.coding != Coding::Text || self.length != (0..=usize::MAX) || self.pattern.is_some() || !self.allowed_texts.is_empty()
+    /// Checks `token` and, given somewhere to `store` it, appends it as it is stored.
+    #[inline(always)]
+    pub(super) fn read(&self, token: Token<'_>, store: Option<&mut String>) -> Result<(), Fault> {
+        let read = self.coding.read(
+            token,
+            #[inline(always)]
+            |value| {
+                self.check(value)?;
+                if let Some(out) = store {
+                    self.write(value, out);
+                }
+                Ok(())
+            },
+        );
+        read.map_err(Fault::Miscoded)?
     }
 
     #[inline(always)]
-    #[expect(clippy::inline_always, reason = "measured: inlined, the value need not be built unless it is stored")]
-    pub(super) fn read<'a>(&self, token: Token<'a>) -> Result<Value<'a>, Fault> {
-        if let Coding::Unix(spelling, unit) = self.coding {
-            return self.read_unix(coding::integer(spelling, &token).map_err(Fault::Miscoded)?, unit);
+    fn check(&self, value: Value<'_>) -> Result<(), Fault> {
+        match value {
+            Value::Boolean(_) => Ok(()),
+            Value::Number(number) => self.numbers.check(number).and_then(|()| check_allowed(&self.allowed_numbers, number)),
+            Value::Time(time) => self.times.check(&time),
+            Value::UnixTime(time, count) => self.check_unit(time, count).and_then(|()| self.times.check(&time)),
+            Value::Text(text) if self.inspects_text => self.check_text(text),
+            Value::Text(_) => Ok(()),
         }
-        let value = self.coding.read(token).map_err(Fault::Miscoded)?;
-        match &value {
-            Value::Boolean(_) => {}
-            Value::Number(number) => {
-                self.numbers.check(number)?;
-                check_allowed(&self.allowed_numbers, |allowed| allowed.cmp(number))?;
-            }
-            Value::Time(time) => self.times.check(time)?,
-            Value::Text(text) => self.check_text(text)?,
-        }
-        Ok(value)
     }
 
-    #[inline]
-    fn read_unix(&self, count: i64, unit: TimeUnit) -> Result<Value<'static>, Fault> {
-        let time = Time::from_unix(count, unit).map_err(|error| Fault::Miscoded(error.into()))?;
-        if let Some((meant, _)) = unit.mix_ups().find(|(_, counts)| counts.contains(&count))
-            && self.times.minimum.is_none_or(|minimum| time < minimum)
-        {
-            return Err(Fault::Unit(meant));
+    #[inline(always)]
+    fn check_unit(&self, time: Time, count: i64) -> Result<(), Fault> {
+        let Coding::Unix(_, unit) = self.coding else { return Ok(()) };
+        match unit.mix_ups().find(|(_, counts)| counts.contains(&count)) {
+            Some((meant, _)) if self.times.minimum.is_none_or(|minimum| time < minimum) => Err(Fault::Unit(meant)),
+            _ => Ok(()),
         }
-        self.times.check(&time).map(|()| Value::Time(time))
     }
 
     #[inline]
@@ -91,23 +97,22 @@ impl Scalar {
         if text.len() > *self.length.end() || text.len() / 4 < *self.length.start() {
             let length = text.chars().count();
             if !self.length.contains(&length) {
-                return Err(Fault::Length(length));
+                return Err(Fault::Length(length.try_into().unwrap_or(u32::MAX)));
             }
         }
         if self.pattern.as_ref().is_some_and(|pattern| !pattern.is_match(text)) {
             return Err(Fault::Pattern);
         }
-        check_allowed(&self.allowed_texts, |allowed| allowed.as_str().cmp(text))
+        check_allowed(&self.allowed_texts, text)
     }
 
-    /// Appends `value` as it is stored, transformations applied.
-    pub(super) fn write(&self, value: Value<'_>, out: &mut String) {
+    fn write(&self, value: Value<'_>, out: &mut String) {
         match value {
             Value::Boolean(boolean) => out.push_str(if boolean { "true" } else { "false" }),
             Value::Number(number) => {
-                self.transforms.iter().fold(number, |number, (scale, offset)| number.scaled(scale, offset)).write(out);
+                self.transforms.iter().fold(number.clone(), |number, (scale, offset)| number.scaled(scale, offset)).write(out);
             }
-            Value::Time(time) => time.write(out),
+            Value::Time(time) | Value::UnixTime(time, _) => time.write(out),
             Value::Text(text) => out.push_str(text),
         }
     }
@@ -128,7 +133,7 @@ impl Scalar {
                     meant.name()
                 );
             }
-            (Fault::Length(length), _) => return explain_length(&self.length, length, "character"),
+            (Fault::Length(length), _) => return explain_length(&self.length, length as usize, "character"),
             (Fault::Minimum, _) => format!("at least {}", bound(&self.numbers.minimum, &self.times.minimum)),
             (Fault::Maximum, _) => format!("at most {}", bound(&self.numbers.maximum, &self.times.maximum)),
             (Fault::Pattern, _) => {
@@ -146,7 +151,7 @@ impl Scalar {
 }
 
 impl<T: Ord> Bounds<T> {
-    #[inline]
+    #[inline(always)]
     fn check(&self, value: &T) -> Result<(), Fault> {
         match self {
             Self { minimum: Some(minimum), .. } if value < minimum => Err(Fault::Minimum),
@@ -156,9 +161,14 @@ impl<T: Ord> Bounds<T> {
     }
 }
 
-#[inline]
-fn check_allowed<T>(allowed: &[T], compare: impl FnMut(&T) -> std::cmp::Ordering) -> Result<(), Fault> {
-    if allowed.is_empty() || allowed.binary_search_by(compare).is_ok() { Ok(()) } else { Err(Fault::NotAllowed) }
+#[inline(always)]
+fn check_allowed<T: Borrow<V>, V: Ord + ?Sized>(allowed: &[T], value: &V) -> Result<(), Fault> {
+    let is_allowed = match allowed.len() {
+        0 => true,
+        1..16 => allowed.iter().any(|allowed| allowed.borrow() == value),
+        _ => allowed.binary_search_by(|allowed| allowed.borrow().cmp(value)).is_ok(),
+    };
+    if is_allowed { Ok(()) } else { Err(Fault::NotAllowed) }
 }
 
 pub(super) fn length_range(item: &Item) -> RangeInclusive<usize> {
@@ -193,8 +203,8 @@ pub fn preview(item: &Item, sample: &str) -> Result<Vec<String>, String> {
         return Err(problem.message);
     }
     let sample = sample.trim().trim_matches('"');
-    let tokens = [Decimal::parse(sample.as_bytes()).ok().map(Token::Number), Some(Token::Text(sample))];
-    let Some(Value::Number(mut number)) = tokens.into_iter().find_map(|token| scalar.coding.read(token?).ok()) else {
+    let as_number = Decimal::parse(sample.as_bytes()).ok().and_then(|number| scalar.coding.number(Token::Number(&number)).ok());
+    let Some(mut number) = as_number.or_else(|| scalar.coding.number(Token::Text(sample)).ok()) else {
         return Err(format!("The sample must be {}, such as {}.", scalar.coding.expected(), item.r#type.example()));
     };
     let mut steps = vec![number.to_string()];

@@ -1,13 +1,15 @@
 //! Reads blobs. The browser reads ahead while a chunk is checked.
 
-use js_sys::{Promise, Uint8Array};
+use js_sys::{ArrayBuffer, Promise, Uint8Array};
 use schemawright_core::input::{Consumer, Framing, Stream};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, MessageChannel, ReadableStreamDefaultReader, ReadableStreamReadResult};
+use web_sys::{Blob, MessageChannel, ReadableStreamByobReader, ReadableStreamDefaultReader, ReadableStreamReadResult};
 
 use crate::Call;
 
+/// How much is asked of the browser at once.
+const BUFFER: u32 = 2 << 20;
 /// How much is checked at once: little enough to stay in the processor's cache.
 const CHUNK: u32 = 64 << 10;
 /// How much is checked between reports of progress, and looks at the page's messages.
@@ -30,9 +32,9 @@ pub async fn stream<C: Consumer>(
     let size = |blobs: &[Blob]| blobs.iter().map(Blob::size).sum::<f64>();
     let (mut done, total) = (size(&call.blobs[..index]), size(&call.blobs));
     let mut reported = done;
-    let reader: ReadableStreamDefaultReader = call.blobs[index].stream().get_reader().unchecked_into();
+    let mut reader = Reader::new(&call.blobs[index]);
     let (mut stream, mut chunk) = (Stream::new(framing), vec![0; CHUNK as usize]);
-    while let Some(bytes) = next(&reader).await? {
+    while let Some(bytes) = reader.next().await? {
         for start in (0..bytes.length()).step_by(CHUNK as usize) {
             let part = bytes.subarray(start, start + CHUNK);
             let chunk = &mut chunk[..part.length() as usize];
@@ -47,7 +49,6 @@ pub async fn stream<C: Consumer>(
             let_messages_in().await?;
         }
         if !call.is_wanted() {
-            drop(reader.cancel());
             return Err("Cancelled.".to_owned());
         }
     }
@@ -55,9 +56,45 @@ pub async fn stream<C: Consumer>(
     after_read(consumer).map(|()| framing)
 }
 
-async fn next(reader: &ReadableStreamDefaultReader) -> Result<Option<Uint8Array>, String> {
-    let read: ReadableStreamReadResult = JsFuture::from(reader.read()).await.map_err(unreadable)?.unchecked_into();
-    Ok(read.get_value().dyn_into().ok())
+/// Reads into one buffer again and again where the browser can, since fresh memory costs more than the reading does.
+enum Reader {
+    Reusing(ReadableStreamByobReader, ArrayBuffer),
+    Allocating(ReadableStreamDefaultReader),
+}
+
+impl Reader {
+    fn new(blob: &Blob) -> Self {
+        let stream = blob.stream();
+        match ReadableStreamByobReader::new(&stream) {
+            Ok(reader) => Self::Reusing(reader, ArrayBuffer::new(BUFFER)),
+            Err(_) => Self::Allocating(stream.get_reader().unchecked_into()),
+        }
+    }
+
+    /// The bytes are good until the next call.
+    async fn next(&mut self) -> Result<Option<Uint8Array>, String> {
+        let reading = match self {
+            Self::Reusing(reader, buffer) => reader.read_with_array_buffer_view(&Uint8Array::new(buffer)),
+            Self::Allocating(reader) => reader.read(),
+        };
+        let read: ReadableStreamReadResult = JsFuture::from(reading).await.map_err(unreadable)?.unchecked_into();
+        let bytes = read.get_value().dyn_into::<Uint8Array>().ok().filter(|_| read.get_done() != Some(true));
+        if let (Self::Reusing(_, buffer), Some(bytes)) = (self, &bytes) {
+            *buffer = bytes.buffer();
+        }
+        Ok(bytes)
+    }
+}
+
+impl Drop for Reader {
+    fn drop(&mut self) {
+        let cancelled = match self {
+            Self::Reusing(reader, _) => reader.cancel(),
+            Self::Allocating(reader) => reader.cancel(),
+        };
+        // A stream that has failed rejects this, and a rejection that nobody awaits would stop the worker.
+        drop(JsFuture::from(cancelled));
+    }
 }
 
 /// A read that finds its bytes waiting does not return to the event loop. A message to oneself does, and unlike a

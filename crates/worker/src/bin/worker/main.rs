@@ -56,7 +56,7 @@ async fn answer(request: Request, call: &Call) {
     match request {
         Request::Check(job) => call.reply::<Check>(&Ok(jobs::check(&job)), None),
         Request::Complete(job) => {
-            call.reply::<Complete>(&Ok(schemawright_core::text::complete(&job.before_cursor)), None)
+            call.reply::<Complete>(&Ok(schemawright_core::text::complete(&job.before_cursor)), None);
         }
         Request::Retyped(job) => call.reply::<Retyped>(&jobs::retyped(&job), None),
         Request::Export(job) => call.reply::<Export>(&jobs::export(&job), None),
