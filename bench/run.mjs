@@ -20,14 +20,21 @@ const megabytes = Number(process.argv[2] ?? 50);
 const command = process.env.SCHEMAWRIGHT_BIN ?? "schemawright";
 const folder = mkdtempSync(join(tmpdir(), "schemawright-bench-"));
 const [model, data] = [join(folder, "model.json"), join(folder, "data.ndjson")];
-const peerScript = buildSync({ entryPoints: ["bench/peers.mjs"], bundle: true, globalName: "peers", write: false }).outputFiles[0].text;
+const peerScript = buildSync({ entryPoints: ["bench/peers.mjs"], bundle: true, globalName: "peers", write: false })
+  .outputFiles[0].text;
 
 /** @type {(page: Page) => Promise<Timing>} */
 async function timeStudio(page) {
   const timing = await page.getByRole("status").evaluateHandle((status) => ({
     result: new Promise((resolve) => {
       let start = 0;
-      addEventListener("change", () => { start = performance.now(); }, { capture: true, once: true });
+      addEventListener(
+        "change",
+        () => {
+          start = performance.now();
+        },
+        { capture: true, once: true },
+      );
       new MutationObserver(() => {
         const [, records, invalid] = /(\d+) records.* (\d+) invalid/.exec(status.textContent) ?? [];
         if (records) resolve({ milliseconds: performance.now() - start, records: +records, invalid: +invalid });
@@ -81,7 +88,9 @@ async function race(contenders) {
 
 const [site, browser] = [await serve(), await chromium.launch(launchOptions)];
 console.log(`${megabytes} MB of NDJSON, Chromium ${browser.version()}, ${cpus().length} × ${cpus()[0].model}; MB/s\n`);
-console.log(`| Messages | Studio | ${PEERS.join(" | ")} | Ratio to the faster | Command line |\n${"| --- ".repeat(6)}|`);
+console.log(
+  `| Messages | Studio | ${PEERS.join(" | ")} | Ratio to the faster | Command line |\n${"| --- ".repeat(6)}|`,
+);
 try {
   for (const [name, workload] of Object.entries(workloads)) {
     writeFileSync(model, JSON.stringify({ schemawright: 1, kind: "payload", name: "bench", root: workload.root }));
@@ -97,7 +106,12 @@ try {
     await studio.getByText("0 problems").waitFor();
     const peers = await Promise.all(PEERS.map(async (peer) => preparePeer(await context.newPage(), peer, schema)));
     const [native, ours, ...theirs] = await race([timeCommandLine, () => timeStudio(studio), ...peers]);
-    const cells = [name, ...[ours, ...theirs].map(Math.round), `${(ours / Math.max(...theirs)).toFixed(1)}x`, Math.round(native)];
+    const cells = [
+      name,
+      ...[ours, ...theirs].map(Math.round),
+      `${(ours / Math.max(...theirs)).toFixed(1)}x`,
+      Math.round(native),
+    ];
     console.log(`| ${cells.join(" | ")} |`);
     await context.close();
   }

@@ -17,7 +17,20 @@ const object = (items, key) => ({ key, type: "object", items });
 
 const START = 1_700_000_000_000;
 const MODES = ["eco", "comfort", "away", "boost"];
-const WORDS = ["valve", "opened", "at", 'sensor "B2"', "Überdruck", "retry", "C:\\logs", "ok\n", "timeout", "after", "30", "°C"];
+const WORDS = [
+  "valve",
+  "opened",
+  "at",
+  'sensor "B2"',
+  "Überdruck",
+  "retry",
+  "C:\\logs",
+  "ok\n",
+  "timeout",
+  "after",
+  "30",
+  "°C",
+];
 
 const FLAT = object([
   item("device", "text", { maxLength: 32 }),
@@ -53,13 +66,21 @@ export const workloads = {
     root: FLAT,
     message(index, isBad) {
       const entries = Object.entries(flat(index, isBad));
-      return Object.fromEntries(entries.map((_, left) => left).flatMap(() => entries.splice(random(entries.length), 1)));
+      return Object.fromEntries(
+        entries.map((_, left) => left).flatMap(() => entries.splice(random(entries.length), 1)),
+      );
     },
   },
   nested: {
     root: object([
       item("received", "timestamp-rfc3339", { payloadTimestamp: true }),
-      object([item("eui", "text", { pattern: "^[0-9a-f]{16}$" }), object([item("tenant", "text"), item("site", "text")], "owner")], "device"),
+      object(
+        [
+          item("eui", "text", { pattern: "^[0-9a-f]{16}$" }),
+          object([item("tenant", "text"), item("site", "text")], "owner"),
+        ],
+        "device",
+      ),
       object(
         [
           item("frequency", "integer"),
@@ -71,7 +92,12 @@ export const workloads = {
     ]),
     message: (index, isBad) => ({
       received: new Date(START + index * 250).toISOString(),
-      device: { eui: `70b3d57e${random(2 ** 32).toString(16).padStart(8, "0")}`, owner: { tenant: "north", site: `hall ${random(40)}` } },
+      device: {
+        eui: `70b3d57e${random(2 ** 32)
+          .toString(16)
+          .padStart(8, "0")}`,
+        owner: { tenant: "north", site: `hall ${random(40)}` },
+      },
       radio: {
         frequency: 867_100_000 + random(8) * 200_000,
         lora: { bandwidth: 125_000, spreading: isBad ? 13 : 7 + random(6) },
@@ -89,7 +115,14 @@ export const workloads = {
           item("ts", "timestamp-integer", { payloadTimestamp: true }),
           item("t", "integer-hex", { transforms: [{ scale: 1.5, offset: -2 }] }),
           item("p", "decimal-text", { nullable: true }),
-          { key: "burner", type: "tuple", items: [{ name: "lit", type: "boolean" }, { name: "load", type: "integer" }] },
+          {
+            key: "burner",
+            type: "tuple",
+            items: [
+              { name: "lit", type: "boolean" },
+              { name: "load", type: "integer" },
+            ],
+          },
         ]),
       },
     ]),

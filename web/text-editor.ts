@@ -16,7 +16,7 @@ import { type Diagnostic, lintGutter, lintKeymap, setDiagnostics } from "@codemi
 import { search, searchKeymap } from "@codemirror/search";
 import { Annotation } from "@codemirror/state";
 import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
-import { classHighlighter } from "@lezer/highlight";
+import { classHighlighter, tags } from "@lezer/highlight";
 
 interface Problem {
   diagnostic: { severity: "error" | "warning"; message: string };
@@ -51,7 +51,7 @@ export function create(
       lineNumbers(),
       lintGutter(),
       highlightActiveLine(),
-      StreamLanguage.define(json),
+      StreamLanguage.define({ ...json, tokenTable: { property: tags.propertyName } }),
       syntaxHighlighting(classHighlighter),
       bracketMatching(),
       closeBrackets(),
@@ -59,7 +59,6 @@ export function create(
       search({ top: true }),
       autocompletion({ override: [(context) => completions(context, complete)], icons: false }),
       keymap.of([...closeBracketsKeymap, ...completionKeymap, ...defaultKeymap, ...searchKeymap, ...lintKeymap]),
-      EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": "Model text", tabindex: "0" }),
       EditorView.updateListener.of((update) => {
         if (update.docChanged && !update.transactions.some((transaction) => transaction.annotation(fromStudio))) {
@@ -120,8 +119,9 @@ async function completions(
   }
   return {
     from: context.pos - typed,
-    options: options.map(({ text, detail, is_key }) => ({
+    options: options.map(({ text, detail, is_key }, index) => ({
       label: text,
+      sortText: String(index).padStart(3),
       detail,
       apply(view, _, from, to) {
         // A word in quotes is replaced to its closing quote, and a key that has its colon keeps it.

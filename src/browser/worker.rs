@@ -115,7 +115,7 @@ impl Link {
 
     /// Dropping the calls wakes each with an error.
     fn stop(&mut self) {
-        self.worker.take().inspect(|worker| worker.terminate());
+        self.worker.take().inspect(web_sys::Worker::terminate);
         *self = Self { last_id: self.last_id, ..Self::default() };
     }
 }

@@ -13,7 +13,7 @@ pub use self::save::{cancel, keeps_comments, reset, save};
 use crate::browser::task;
 use crate::payload;
 use crate::shell::{Link, Page, Studio};
-use crate::widgets::{Notes, Notice, Tabs, Tone};
+use crate::widgets::{Notes, Notice, Tabs, Tone, afresh};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub enum Mode {
@@ -43,7 +43,7 @@ pub fn Editor(id: ModelId) -> impl IntoView {
         <section class="pane editor" aria-label="Editor">
             <Heading editing />
             <Notices editing />
-            {body}
+            {afresh(body)}
             <problems::Problems editing />
             <Footer editing />
         </section>
@@ -57,9 +57,13 @@ fn Heading(editing: Editing) -> impl IntoView {
     let folder = Memo::new(move |_| identity.read().folder());
     view! {
         <div class="pane-heading">
-            {move || view! { <Link to=Page::Folder(folder.get()) attr:class="crumb">{folder.get().to_string()}</Link> }}
-            <h1>{move || identity.get().name}</h1>
-            <span class="spacer"></span>
+            {afresh(move || {
+                view! {
+                    <Link to=Page::Folder(folder.get()) attr:class="crumb">
+                        {folder.get().to_string()}
+                    </Link>
+                }
+            })} <h1>{move || identity.get().name}</h1> <span class="spacer"></span>
             <Tabs
                 label="View"
                 tabs=vec![(Mode::Form, "Form"), (Mode::Text, "Text")]

@@ -22,6 +22,7 @@ enum Resolution {
 
 /// Saves the draft if it has no errors, after asking about whatever the save would lose or retype.
 pub async fn save(studio: Studio, id: ModelId) -> Option<()> {
+    studio.store.refresh().await;
     let workspace = studio.store.workspace;
     let version = workspace.read_untracked().current(&id)?.clone();
     let saved = workspace.read_untracked().saved(&id).cloned();

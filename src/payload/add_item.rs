@@ -12,7 +12,11 @@ pub async fn choose() -> Option<ItemType> {
         let offer = |&r#type: &ItemType| {
             let (label, about) = (format!("type-{}", r#type.name()), format!("about-{}", r#type.name()));
             view! {
-                <button aria-labelledby=label.clone() aria-describedby=about.clone() on:click=move |_| answer.give(r#type)>
+                <button
+                    aria-labelledby=label.clone()
+                    aria-describedby=about.clone()
+                    on:click=move |_| answer.give(r#type)
+                >
                     <TypeIcon of=r#type />
                     <strong id=label.clone()>{r#type.label()}</strong>
                     <span id=about.clone()>{r#type.explanation()} " " <code>{r#type.example()}</code></span>

@@ -11,7 +11,7 @@ use schemawright_workspace::{Edit, Entry};
 use super::trial::{Data, Subject, TryPanel};
 use crate::browser::task;
 use crate::shell::{self, Handover, Link, Page, Studio};
-use crate::widgets::{Icon, IconButton};
+use crate::widgets::{Icon, IconButton, afresh};
 
 #[component]
 pub fn FolderPage(folder: Folder) -> impl IntoView {
@@ -39,7 +39,11 @@ pub fn FolderPage(folder: Folder) -> impl IntoView {
                     {if is_device { "New message type" } else { "New schema" }}
                 </button>
             </div>
-            {if is_device { message_types(studio, folder, entries).into_any() } else { schemas(studio, entries).into_any() }}
+            {if is_device {
+                message_types(studio, folder, entries).into_any()
+            } else {
+                schemas(studio, entries).into_any()
+            }}
         </section>
         {(!is_device).then(|| view! { <TryAll folder entries /> })}
     }
@@ -61,8 +65,12 @@ fn message_types(studio: Studio, device: StoredValue<Folder>, entries: Memo<Vec<
     };
     let is_inside = move |folder: &Folder| folder.message_type.is_some() && device.read_value().contains(folder);
     view! {
-        <p class="about">"A message type is one kind of message that this device sends, such as its readings or its status."</p>
-        <ul class="cards">{move || studio.store.workspace.read().folders().into_iter().filter(is_inside).map(line).collect_view()}</ul>
+        <p class="about">
+            "A message type is one kind of message that this device sends, such as its readings or its status."
+        </p>
+        <ul class="cards">
+            {move || studio.store.workspace.read().folders().into_iter().filter(is_inside).map(line).collect_view()}
+        </ul>
     }
 }
 
@@ -88,7 +96,7 @@ fn schemas(studio: Studio, entries: Memo<Vec<Entry>>) -> impl IntoView {
     };
     view! {
         <p class="about">"A message belongs to the first of these schemas that it matches."</p>
-        <ol class="cards">{move || entries.get().into_iter().enumerate().map(line).collect_view()}</ol>
+        <ol class="cards">{afresh(move || entries.get().into_iter().enumerate().map(line).collect_view())}</ol>
     }
 }
 

@@ -12,7 +12,7 @@ use super::settings::Settings;
 use super::tree::{Line, Node, Tree};
 use crate::browser::{self, task};
 use crate::editor::Editing;
-use crate::widgets::{Icon, Labelled, TextInput, Windowed};
+use crate::widgets::{Icon, Labelled, TextInput, Windowed, afresh};
 
 #[component]
 pub fn Form(editing: Editing) -> impl IntoView {
@@ -35,10 +35,34 @@ pub fn Form(editing: Editing) -> impl IntoView {
     view! {
         <div class="form" node_ref=form>
             <div class="schema-fields">
-                <SchemaField editing label="Schema name" key="name" get=|schema| &schema.name field=|schema| &mut schema.name />
-                <SchemaField editing label="Device type" key="deviceType" get=|schema| &schema.device_type field=|schema| &mut schema.device_type />
-                <SchemaField editing label="Message type" key="messageType" get=|schema| &schema.message_type field=|schema| &mut schema.message_type />
-                <SchemaField editing label="Description" key="description" get=|schema| &schema.description field=|schema| &mut schema.description />
+                <SchemaField
+                    editing
+                    label="Schema name"
+                    key="name"
+                    get=|schema| &schema.name
+                    field=|schema| &mut schema.name
+                />
+                <SchemaField
+                    editing
+                    label="Device type"
+                    key="deviceType"
+                    get=|schema| &schema.device_type
+                    field=|schema| &mut schema.device_type
+                />
+                <SchemaField
+                    editing
+                    label="Message type"
+                    key="messageType"
+                    get=|schema| &schema.message_type
+                    field=|schema| &mut schema.message_type
+                />
+                <SchemaField
+                    editing
+                    label="Description"
+                    key="description"
+                    get=|schema| &schema.description
+                    field=|schema| &mut schema.description
+                />
             </div>
             <Windowed
                 viewport=tree.viewport
@@ -52,13 +76,24 @@ pub fn Form(editing: Editing) -> impl IntoView {
                     <div role="columnheader">"Item type"</div>
                     <div role="columnheader">"Key name"</div>
                     <div role="columnheader">"Item name"</div>
-                    <div role="columnheader" class="check">"Mandatory?"</div>
-                    <div role="columnheader" class="check">"Can be null?"</div>
-                    <div role="columnheader" class="check">"Payload timestamp?"</div>
-                    <div role="columnheader"><span class="unseen">"Actions"</span></div>
+                    <div role="columnheader" class="check">
+                        "Mandatory?"
+                    </div>
+                    <div role="columnheader" class="check">
+                        "Can be null?"
+                    </div>
+                    <div role="columnheader" class="check">
+                        "Payload timestamp?"
+                    </div>
+                    <div role="columnheader">
+                        <span class="unseen">"Actions"</span>
+                    </div>
                 </div>
             </Windowed>
-            <Settings node=Node { tree, address: selected.into() } />
+            <Settings node=Node {
+                tree,
+                address: selected.into(),
+            } />
         </div>
     }
 }
@@ -94,18 +129,19 @@ fn line(tree: Tree, index: usize) -> AnyView {
         tree.lines.read().get(index).map(|(Line::Item(at) | Line::Add(at))| at.clone()).unwrap_or_default()
     });
     let node = Node { tree, address: address.into() };
-    let view = move || match is_item.get() {
+    afresh(move || match is_item.get() {
         Some(true) => view! { <ItemRow node index /> }.into_any(),
         Some(false) => view! { <AddRow container=node index /> }.into_any(),
         None => ().into_any(),
-    };
-    view.into_any()
+    })
 }
 
 #[component]
 fn AddRow(container: Node, index: usize) -> impl IntoView {
     let Node { tree, address } = container;
     let depth = move || address.read().0.len() + 1;
+    let into =
+        Memo::new(move |_| tree.with_root(|root| root.nearest_key(&address.read()).map(|key| format!("to {key}"))));
     let zone = DropZone::new(tree, move |_| Some((address.get(), usize::MAX, "before")));
     view! {
         <div
@@ -125,6 +161,7 @@ fn AddRow(container: Node, index: usize) -> impl IntoView {
                     <Icon icon=LuPlus />
                     "Add new item"
                 </button>
+                <span class="hint">{into}</span>
             </div>
         </div>
     }

@@ -92,7 +92,12 @@ fn StepRow(steps: RwSignal<Vec<Step>>, index: usize, values: Memo<Result<Vec<Str
         });
         view! {
             <Labelled label>
-                <TextInput value problem on_input=move |text| steps.write()[index][part] = text attr:inputmode="decimal" />
+                <TextInput
+                    value
+                    problem
+                    on_input=move |text| steps.write()[index][part] = text
+                    attr:inputmode="decimal"
+                />
             </Labelled>
         }
     };
@@ -103,8 +108,15 @@ fn StepRow(steps: RwSignal<Vec<Step>>, index: usize, values: Memo<Result<Vec<Str
             </Labelled>
             {number("Scale", 0)}
             {number("Offset", 1)}
-            <code>{move || values.get().ok().and_then(|values| values.get(index + 1).map(|value| format!("= {value}")))}</code>
-            <IconButton icon=LuArrowUp label="Move up" disabled=index == 0 on:click=move |_| steps.write().swap(index - 1, index) />
+            <code>
+                {move || values.get().ok().and_then(|values| values.get(index + 1).map(|value| format!("= {value}")))}
+            </code>
+            <IconButton
+                icon=LuArrowUp
+                label="Move up"
+                disabled=index == 0
+                on:click=move |_| steps.write().swap(index - 1, index)
+            />
             <IconButton
                 icon=LuArrowDown
                 label="Move down"

@@ -8,7 +8,7 @@ use strum::VariantArray;
 
 use super::TypeIcon;
 use super::tree::Node;
-use crate::widgets::{Checkbox, Choice, Labelled, TextArea, TextInput};
+use crate::widgets::{Checkbox, Choice, Labelled, TextArea, TextInput, afresh};
 
 #[component]
 pub fn Settings(node: Node) -> impl IntoView {
@@ -31,8 +31,7 @@ pub fn Settings(node: Node) -> impl IntoView {
                 <span>{move || r#type.get().label()}</span>
             </h2>
             <div class="settings-fields">
-                {fields}
-                <Labelled label="Description" wide=true>
+                {afresh(fields)} <Labelled label="Description" wide=true>
                     <TextInput
                         value=node.watch(|item| item.description.clone())
                         on_input=move |text| node.change(Some("description"), |item| item.description = text)
@@ -49,7 +48,13 @@ fn field(node: Node, r#type: ItemType, setting: Setting) -> AnyView {
         let on_input = move |text: String| node.change(Some(key), |item| set(item, &text));
         view! {
             <Labelled label wide=is_wide>
-                <TextInput value=node.watch(get) problem=node.problem(Some(key)) on_input attr:data-field=key attr:placeholder=hint />
+                <TextInput
+                    value=node.watch(get)
+                    problem=node.problem(Some(key))
+                    on_input
+                    attr:data-field=key
+                    attr:placeholder=hint
+                />
             </Labelled>
         }
         .into_any()
@@ -142,7 +147,13 @@ fn unit(node: Node) -> AnyView {
         move |unit| node.change(None, |item| item.unit = Some(unit).filter(|&unit| unit != TimeUnit::default()));
     view! {
         <Labelled label="Unit">
-            <Choice options value=node.watch(|item| item.unit.unwrap_or_default()) on_change attr:aria-label="Unit" attr:data-field="unit" />
+            <Choice
+                options
+                value=node.watch(|item| item.unit.unwrap_or_default())
+                on_change
+                attr:aria-label="Unit"
+                attr:data-field="unit"
+            />
         </Labelled>
     }
     .into_any()
@@ -154,7 +165,13 @@ fn signedness(node: Node) -> AnyView {
     let on_change = move |bits| node.change(None, |item| item.signed_bits = bits);
     view! {
         <Labelled label="Sign">
-            <Choice options value=node.watch(|item| item.signed_bits) on_change attr:aria-label="Sign" attr:data-field="signedBits" />
+            <Choice
+                options
+                value=node.watch(|item| item.signed_bits)
+                on_change
+                attr:aria-label="Sign"
+                attr:data-field="signedBits"
+            />
         </Labelled>
     }
     .into_any()
@@ -169,12 +186,18 @@ fn allowed_values(node: Node) -> AnyView {
         let lines =
             text.lines().filter(|line| !line.trim().is_empty()).map(|line| if line == "\"\"" { "" } else { line });
         node.change(Some(key), |item| {
-            item.allowed_values = lines.map(|line| Literal::typed_for(item.r#type, line)).collect()
+            item.allowed_values = lines.map(|line| Literal::typed_for(item.r#type, line)).collect();
         });
     };
     view! {
         <Labelled label="Allowed values">
-            <TextArea value problem=node.problem(Some(key)) on_input attr:data-field=key attr:placeholder="one a line" />
+            <TextArea
+                value
+                problem=node.problem(Some(key))
+                on_input
+                attr:data-field=key
+                attr:placeholder="one a line"
+            />
         </Labelled>
     }
     .into_any()

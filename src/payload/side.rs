@@ -14,7 +14,7 @@ use super::trial::{Data, Subject, TryPanel};
 use crate::browser::{task, worker};
 use crate::editor::{Editing, Target};
 use crate::shell;
-use crate::widgets::{Choice, CodeView, Notes, Notice, Tabs, Tone, dialog};
+use crate::widgets::{Choice, CodeView, Notes, Notice, Tabs, Tone, afresh, dialog};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Panel {
@@ -51,11 +51,11 @@ pub fn Side(editing: Editing, files: Vec<File>) -> impl IntoView {
                 on_infer=move |()| task::spawn(infer_into(editing, data))
                 attr:hidden=move || panel.get() != Panel::Try
             />
-            {move || match panel.get() {
+            {afresh(move || match panel.get() {
                 Panel::Try => ().into_any(),
                 Panel::Table => view! { <Exported editing subject first=Format::Postgres /> }.into_any(),
                 Panel::JsonSchema => view! { <Exported editing subject first=Format::JsonSchema /> }.into_any(),
-            }}
+            })}
         </section>
     }
 }
@@ -78,7 +78,7 @@ async fn infer_into(editing: Editing, data: Data) -> Option<()> {
     let inferred = shell::infer(&untrack(|| data.files()), data.framing.get_untracked()).await?;
     let root = Version::read(&inferred.text, None).schema()?.root.clone();
     editing.notes.try_set(inferred.notes).is_none().then_some(())?;
-    editing.change(None, |Model::Payload(schema)| Some(drop(std::mem::replace(&mut schema.root, root))))
+    editing.change(None, |Model::Payload(schema)| Some(std::mem::replace(&mut schema.root, root))).map(drop)
 }
 
 #[component]
@@ -94,11 +94,18 @@ fn Exported(editing: Editing, subject: Memo<Subject>, first: Format) -> impl Int
     let file_name = Signal::derive(move || format!("{}.{extension}", editing.version.read().identity.name));
     let notes = move || {
         let notes = export.get().map(|export| export.notes).filter(|notes| !notes.is_empty());
-        notes.map(|notes| view! { <Notice tone=Tone::Warning><Notes notes /></Notice> })
+        notes.map(|notes| {
+            view! {
+                <Notice tone=Tone::Warning>
+                    <Notes notes />
+                </Notice>
+            }
+        })
     };
-    let about = move || match first {
-        Format::JsonSchema => view! { <span class="hint">"JSON Schema 2020-12"</span> }.into_any(),
-        _ => {
+    let about = move || {
+        if first == Format::JsonSchema {
+            view! { <span class="hint">"JSON Schema 2020-12"</span> }.into_any()
+        } else {
             let options = vec![(Format::Postgres, "PostgreSQL".to_owned()), (Format::Sqlite, "SQLite".to_owned())];
             view! { <Choice options value=target on_change=move |dialect| target.set(dialect) attr:aria-label="SQL dialect" /> }.into_any()
         }
@@ -108,7 +115,9 @@ fn Exported(editing: Editing, subject: Memo<Subject>, first: Format) -> impl Int
             when=move || !editing.has_errors()
             fallback=|| view! { <p class="empty-state">"Fix the schema's errors to see this."</p> }
         >
-            <CodeView text file_name>{about()}</CodeView>
+            <CodeView text file_name>
+                {about()}
+            </CodeView>
             {notes}
         </Show>
     }

@@ -93,7 +93,7 @@ impl Command {
             (Self::DownloadModel, Some(id)) => download::download_model(studio, &id),
             (Self::Save | Self::Reset | Self::Cancel | Self::DownloadModel, None) => {}
             (Self::SwitchView, _) => {
-                studio.mode.update(|mode| *mode = if *mode == Mode::Form { Mode::Text } else { Mode::Form })
+                studio.mode.update(|mode| *mode = if *mode == Mode::Form { Mode::Text } else { Mode::Form });
             }
             (Self::Undo, _) => show_changed(studio, studio.store.undo()),
             (Self::Redo, _) => show_changed(studio, studio.store.redo()),

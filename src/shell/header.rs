@@ -15,6 +15,7 @@ use crate::widgets::{FileButton, Icon, IconButton};
 pub fn Header() -> impl IntoView {
     let studio = Studio::get();
     let name = Memo::new(move |_| studio.store.workspace.read().name().to_owned());
+    let shortcut = Command::Palette.action(studio).hint;
     let menu_of = move |commands: &'static [Command]| {
         move |event: MouseEvent| menu::open(&event, commands.iter().map(|command| command.action(studio)).collect())
     };
@@ -34,10 +35,15 @@ pub fn Header() -> impl IntoView {
                 <Icon icon=LuChevronDown />
             </button>
             <span class="spacer"></span>
-            <button class="search" aria-label="Search" on:click=move |_| Command::Palette.run(studio)>
+            <button
+                class="search"
+                aria-label=format!("Search {shortcut}")
+                on:click=move |_| Command::Palette.run(studio)
+            >
                 <Icon icon=LuSearch />
                 <span>"Search"</span>
-                <kbd>{Command::Palette.action(studio).hint}</kbd>
+                " "
+                <kbd>{shortcut.clone()}</kbd>
             </button>
             <span class="spacer"></span>
             <StorageState />

@@ -25,7 +25,7 @@ pub use self::studio::{Handover, Pane, Studio};
 use crate::browser::{self, files, preferences, task};
 use crate::editor::Editor;
 use crate::payload::FolderPage;
-use crate::widgets::{Tabs, Toasts};
+use crate::widgets::{Divider, Tabs, Toasts, afresh};
 
 #[component]
 pub fn App() -> impl IntoView {
@@ -50,14 +50,16 @@ pub fn App() -> impl IntoView {
             Page::Model(id) => view! { <Editor id /> }.into_any(),
         })
     };
-    let pane = move || <&str>::from(studio.pane.get());
+    let side = RwSignal::new(42.0);
+
+    let shown_pane = move || <&str>::from(studio.pane.get());
     let panes = vec![(Pane::Navigation, "Models"), (Pane::Main, "Edit"), (Pane::Side, "Run")];
     view! {
-        <div class="studio" data-pane=pane>
+        <div class="studio" data-pane=shown_pane>
             <header::Header />
             <storage_notices::StorageNotices />
             <navigation::Navigation />
-            <main>{page}</main>
+            <main style=("--side", move || format!("{}%", side.get()))>{afresh(page)} <Divider share=side /></main>
             <nav class="pane-switch" aria-label="Panes">
                 <Tabs label="Panes" tabs=panes selected=studio.pane />
             </nav>

@@ -12,7 +12,7 @@ use super::commands::Command;
 use super::header::CommandButton;
 use super::{Link, Page, Studio, download, folders};
 use crate::browser::task;
-use crate::widgets::{Icon, IconButton, Viewport, Windowed, dialog, menu};
+use crate::widgets::{Icon, IconButton, Viewport, Windowed, afresh, dialog, menu};
 
 #[derive(Clone, PartialEq)]
 enum Line {
@@ -28,14 +28,13 @@ pub fn Navigation() -> impl IntoView {
     let lines = Memo::new(move |_| lines(&studio.store.workspace.read(), &closed.read()));
     let row = move |index: usize| {
         let line = Memo::new(move |_| lines.read().get(index).cloned());
-        let view = move || {
+        afresh(move || {
             line.get().map(|line| match line {
                 Line::Folder(folder) => view! { <FolderLine folder closed /> }.into_any(),
                 Line::Model(entry) => view! { <ModelLine entry /> }.into_any(),
                 Line::Unreadable(unreadable) => view! { <UnreadableLine unreadable /> }.into_any(),
             })
-        };
-        view.into_any()
+        })
     };
     let count = Signal::derive(move || lines.read().len());
     view! {

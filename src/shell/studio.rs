@@ -67,7 +67,7 @@ impl Studio {
 
     pub fn go(self, page: Page) {
         if self.page.get_untracked() != page {
-            untrack(|| self.route(page.clone())).inspect(|route| route.push_address());
+            untrack(|| self.route(page.clone())).inspect(super::route::Route::push_address);
             self.page.set(page);
         }
         self.pane.set(Pane::Main);

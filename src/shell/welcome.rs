@@ -77,7 +77,9 @@ pub fn Welcome() -> impl IntoView {
                     <span>"Build a schema item by item, or type it as text."</span>
                 </button>
             </div>
-            <p class="fine-print">"Nothing leaves this browser. Your work is stored here, so download it to keep a copy."</p>
+            <p class="fine-print">
+                "Nothing leaves this browser. Your work is stored here, so download it to keep a copy."
+            </p>
         </div>
     }
 }

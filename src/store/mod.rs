@@ -147,7 +147,7 @@ impl Store {
     }
 
     /// Takes in what other tabs have stored.
-    async fn refresh(self) {
+    pub async fn refresh(self) {
         self.with_database(async |database| {
             let Some(project) = self.project.get_untracked() else { return Ok(()) };
             let records = database.records(&project).await?;

@@ -72,7 +72,11 @@ fn as_typed(value: Signal<String>, on_input: Callback<String>) -> (Memo<String>,
 #[component]
 pub fn Checkbox(#[prop(into)] checked: Signal<bool>, #[prop(into)] on_change: Callback<bool>) -> impl IntoView {
     view! {
-        <input type="checkbox" prop:checked=checked on:change=move |event| on_change.run(event_target_checked(&event)) />
+        <input
+            type="checkbox"
+            prop:checked=checked
+            on:change=move |event| on_change.run(event_target_checked(&event))
+        />
     }
 }
 

@@ -54,5 +54,9 @@ pub fn Notes(notes: Vec<Diagnostic>) -> impl IntoView {
     const SHOWN: usize = 200;
     let more = notes.len().checked_sub(SHOWN).filter(|&more| more > 0).map(|more| format!("… and {more} more"));
     let lines = notes.into_iter().take(SHOWN).map(|note| note.message).chain(more);
-    view! { <ul class="notes" tabindex="0">{lines.map(|line| view! { <li>{line}</li> }).collect_view()}</ul> }
+    view! {
+        <ul class="notes" tabindex="0">
+            {lines.map(|line| view! { <li>{line}</li> }).collect_view()}
+        </ul>
+    }
 }

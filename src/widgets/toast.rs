@@ -13,8 +13,11 @@ pub fn toast(message: impl Into<String>) {
     let toast = TOAST.with(Clone::clone);
     let count = toast.read_untracked().0 + 1;
     toast.set((count, message.into()));
-    let clear =
-        move || toast.update(|(latest, message)| (*latest == count).then(|| message.clear()).unwrap_or_default());
+    let clear = move || {
+        if toast.read_untracked().0 == count {
+            toast.set((count, String::new()));
+        }
+    };
     set_timeout(clear, Duration::from_secs(5));
 }
 

@@ -71,7 +71,12 @@ pub fn Windowed(
     let resizing = window_event_listener(leptos::ev::resize, move |_| viewport.measure());
     on_cleanup(move || resizing.remove());
     view! {
-        <div class="windowed" node_ref=viewport.element style=("--row", height(1)) on:scroll=move |_| viewport.measure()>
+        <div
+            class="windowed"
+            node_ref=viewport.element
+            style=("--row", height(1))
+            on:scroll=move |_| viewport.measure()
+        >
             {children.map(|header| header())}
             <div
                 class="windowed-rows"

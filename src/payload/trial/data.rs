@@ -5,16 +5,20 @@ use leptos::prelude::*;
 use schemawright_core::input::Framing;
 use schemawright_core::payload::SAMPLES_LIMIT;
 use schemawright_core::wording::counted;
-use web_sys::{ClipboardEvent, File};
+use web_sys::File;
 
+use super::run::Run;
+use super::samples::Samples;
 use crate::browser::{files, task};
 use crate::shell;
-use crate::widgets::{FileButton, Icon, IconButton, TextArea, toast};
+use crate::widgets::{FileButton, Icon, IconButton, toast};
 
 #[derive(Clone, Copy)]
 pub struct Data {
     pub framing: RwSignal<Option<Framing>>,
-    samples: Signal<String>,
+    pub samples: Signal<String>,
+    /// The line of the violation that was last clicked.
+    pub pointed_line: RwSignal<Option<u64>>,
     keep: Callback<String>,
     /// While there are files, they are tried instead of the samples.
     chosen: RwSignal<Vec<File>, LocalStorage>,
@@ -22,7 +26,13 @@ pub struct Data {
 
 impl Data {
     pub fn new(samples: Signal<String>, keep: Callback<String>, files: Vec<File>) -> Self {
-        Self { framing: RwSignal::new(None), samples, keep, chosen: RwSignal::new_local(files) }
+        Self {
+            framing: RwSignal::new(None),
+            samples,
+            pointed_line: RwSignal::new(None),
+            keep,
+            chosen: RwSignal::new_local(files),
+        }
     }
 
     pub fn files(self) -> Vec<File> {
@@ -42,8 +52,14 @@ impl Data {
         self.chosen.set(files);
     }
 
+    pub fn enter(self, text: String) {
+        if !self.overflow(&text) {
+            self.keep.run(text);
+        }
+    }
+
     /// Text that is too long to keep is tried as a file. Says whether it was.
-    fn overflow(self, text: &str) -> bool {
+    pub fn overflow(self, text: &str) -> bool {
         let is_too_long = text.len() > SAMPLES_LIMIT as usize;
         if is_too_long {
             self.choose(vec![files::from_text("", text)]);
@@ -61,28 +77,10 @@ impl Data {
 }
 
 #[component]
-pub fn DataInput(data: Data, on_infer: Callback<()>) -> impl IntoView {
-    let on_input = move |text: String| (!data.overflow(&text)).then(|| data.keep.run(text)).unwrap_or_default();
-    // A textarea would stall on megabytes before it reported them.
-    let on_paste = move |event: ClipboardEvent| {
-        if event
-            .clipboard_data()
-            .and_then(|clipboard| clipboard.get_data("text/plain").ok())
-            .is_some_and(|text| data.overflow(&text))
-        {
-            event.prevent_default();
-        }
-    };
+pub fn DataInput(data: Data, run: Run, on_infer: Callback<()>) -> impl IntoView {
     view! {
         <Show when=move || data.chosen.read().is_empty() fallback=move || view! { <Chosen data /> }>
-            <TextArea
-                value=data.samples
-                on_input
-                on:paste=on_paste
-                attr:class="samples"
-                attr:aria-label="Sample messages"
-                attr:placeholder="Paste messages, or drop files"
-            />
+            <Samples data run />
         </Show>
         <div class="toolbar">
             <FileButton label="Data files" icon=LuFileUp on_files=move |files| data.choose(files) />
@@ -108,7 +106,9 @@ fn Chosen(data: Data) -> impl IntoView {
         <div class="chosen">
             <Icon icon=LuFile />
             <strong>{name}</strong>
-            <span class="hint">{move || files::size_label(data.chosen.read().iter().map(|file| file.size()).sum())}</span>
+            <span class="hint">
+                {move || files::size_label(data.chosen.read().iter().map(|file| file.size()).sum())}
+            </span>
             <span class="spacer"></span>
             <IconButton icon=LuX label="Back to the samples" on:click=move |_| data.choose(Vec::new()) />
         </div>

@@ -3,6 +3,7 @@
 mod data;
 mod rows;
 mod run;
+mod samples;
 mod violations;
 
 use leptos::prelude::*;
@@ -25,6 +26,10 @@ pub fn TryPanel(
     #[prop(into)] on_infer: Callback<()>,
 ) -> impl IntoView {
     let run = Run::new(subject, data);
+    let on_violation = Callback::new(move |violation: Violation| {
+        data.pointed_line.set(Some(violation.line));
+        on_violation.run(violation);
+    });
     let is_target = RwSignal::new(false);
     let on_drop = move |event: web_sys::DragEvent| {
         is_target.set(false);
@@ -41,7 +46,7 @@ pub fn TryPanel(
             on:dragleave=move |_| is_target.set(false)
             on:drop=on_drop
         >
-            <data::DataInput data on_infer />
+            <data::DataInput data run on_infer />
             <Summary run />
             <Show when=move || run.result.read().is_some()>
                 <div class="results" class:is-stale=move || run.state.get() != State::Done>
@@ -68,7 +73,11 @@ fn Summary(run: Run) -> impl IntoView {
         State::Done => run.result.read().as_ref().map(|result| result.report.summary()).unwrap_or_default(),
     };
     view! {
-        <div class="summary" class:good=move || invalid() == Some(0) class:bad=move || invalid().is_some_and(|invalid| invalid != 0)>
+        <div
+            class="summary"
+            class:good=move || invalid() == Some(0)
+            class:bad=move || invalid().is_some_and(|invalid| invalid != 0)
+        >
             <p role="status">{sentence}</p>
             <Show when=move || is_running.get()>
                 <progress aria-label="Checked so far" value=run.progress></progress>

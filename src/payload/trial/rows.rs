@@ -13,7 +13,7 @@ use super::run::{Run, State};
 use crate::browser::{files, task, worker};
 use crate::widgets::chart::{Point, chart};
 use crate::widgets::menu::{self, Action};
-use crate::widgets::{Choice, Grid, Icon, Tabs, toast, with_progress};
+use crate::widgets::{Choice, Grid, Icon, Tabs, afresh, toast, with_progress};
 
 const CHARTS_SHOWN: usize = 40;
 
@@ -54,7 +54,7 @@ pub fn Rows(run: Run, data: Data) -> impl IntoView {
                     position.get(),
                     format!("{}.{}", sheet.read().schema, label.to_lowercase()),
                     format,
-                ))
+                ));
             })
         };
         formats.map(action).into()
@@ -62,8 +62,13 @@ pub fn Rows(run: Run, data: Data) -> impl IntoView {
     view! {
         <section class="rows" aria-label="Rows">
             <div class="toolbar">
-                <Tabs label="Show" tabs=vec![(View::Rows, "Rows"), (View::Plot, "Plot")] selected=view attr:data-look="switch" />
-                {schemas}
+                <Tabs
+                    label="Show"
+                    tabs=vec![(View::Rows, "Rows"), (View::Plot, "Plot")]
+                    selected=view
+                    attr:data-look="switch"
+                />
+                {afresh(schemas)}
                 <span class="hint">{extent}</span>
                 <span class="spacer"></span>
                 <button
@@ -75,10 +80,17 @@ pub fn Rows(run: Run, data: Data) -> impl IntoView {
                     "Download rows"
                 </button>
             </div>
-            {move || match view.get() {
+            {afresh(move || match view.get() {
                 View::Rows => view! { <Grid sheet /> }.into_any(),
-                View::Plot => view! { <div class="charts" tabindex="0">{move || charts(&sheet.read())}</div> }.into_any(),
-            }}
+                View::Plot => {
+                    view! {
+                        <div class="charts" tabindex="0">
+                            {move || charts(&sheet.read())}
+                        </div>
+                    }
+                        .into_any()
+                }
+            })}
         </section>
     }
 }
@@ -88,7 +100,10 @@ fn charts(sheet: &Sheet) -> AnyView {
     let columns = || sheet.columns.iter().enumerate();
     let clocks: Vec<usize> =
         columns().filter(|(_, column)| column.is_payload_timestamp).map(|(index, _)| index).collect();
-    let charts = columns().filter(|(_, column)| column.field_type.is_numeric()).filter_map(|(index, column)| {
+    let mut numbers: Vec<_> = columns().filter(|(_, column)| column.field_type.is_numeric()).collect();
+    // A flat line, such as that of a serial number, says least.
+    numbers.sort_by_cached_key(|&(index, _)| sheet.rows.iter().all(|row| row[index] == sheet.rows[0][index]));
+    let charts = numbers.into_iter().filter_map(|(index, column)| {
         let points = sheet.rows.iter().filter_map(|row| {
             Point::new(clocks.iter().find_map(|&clock| row[clock].as_deref())?, row[index].as_deref()?)
         });

@@ -48,7 +48,9 @@ pub struct Scratch {
 impl ExpectedKey {
     pub fn new(key: &str) -> Self {
         let spelling = format!("{}:", serde_json::Value::from(key)).into_bytes();
-        let packed = |bytes: &mut dyn Iterator<Item = u8>| bytes.take(16).enumerate().map(|(at, byte)| u128::from(byte) << (8 * at)).sum();
+        let packed = |bytes: &mut dyn Iterator<Item = u8>| {
+            bytes.take(16).enumerate().map(|(at, byte)| u128::from(byte) << (8 * at)).sum()
+        };
         let (head, mask) = (packed(&mut spelling.iter().copied()), packed(&mut spelling.iter().map(|_| 0xFF)));
         Self { head, mask, spelling: spelling.into() }
     }
@@ -132,7 +134,12 @@ impl<'a> Parser<'a> {
     /// The token is handed on rather than returned, so that `take` is compiled once for each kind of token and no enum
     /// is ever built in memory.
     #[inline(always)]
-    pub fn token<T>(&mut self, first: u8, scratch: Option<&mut Scratch>, take: impl FnOnce(Token<'_>) -> T) -> Parsed<T> {
+    pub fn token<T>(
+        &mut self,
+        first: u8,
+        scratch: Option<&mut Scratch>,
+        take: impl FnOnce(Token<'_>) -> T,
+    ) -> Parsed<T> {
         Ok(match first {
             b'"' => take(Token::Text(self.string(scratch)?)),
             b't' | b'f' => take(Token::Boolean(self.boolean()?)),
@@ -157,7 +164,10 @@ impl<'a> Parser<'a> {
     #[cold]
     pub fn error(&self) -> JiterError {
         let unexplained = JiterErrorType::JsonError(JsonErrorType::ExpectedSomeValue);
-        Jiter::new(self.text.as_bytes()).next_skip().err().unwrap_or(JiterError { error_type: unexplained, index: self.position })
+        Jiter::new(self.text.as_bytes())
+            .next_skip()
+            .err()
+            .unwrap_or(JiterError { error_type: unexplained, index: self.position })
     }
 
     #[inline(always)]

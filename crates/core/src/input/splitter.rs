@@ -136,7 +136,8 @@ impl Splitter {
         let rest = text.as_bytes();
         let line_end = (self.framing == Some(Framing::Ndjson)).then(|| memchr::memchr(b'\n', rest)).flatten();
         let text = line_end.map_or(text, |end| &text[..=end]);
-        let outcome = consumer.read(text).map_err(Cause::Json).and_then(|length| self.check_follower(text.as_bytes(), length));
+        let outcome =
+            consumer.read(text).map_err(Cause::Json).and_then(|length| self.check_follower(text.as_bytes(), length));
         let reached = outcome.as_ref().map_or_else(Cause::offset, |&(_, next)| next);
         if !is_last && reached + LONGEST_TOKEN >= rest.len() && rest.len() <= MESSAGE_LIMIT {
             return None;

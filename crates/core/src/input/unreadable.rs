@@ -48,7 +48,9 @@ impl Cause {
         let message = match (self, rest.first()) {
             (Self::TooLarge, _) => format!("the message is over the limit of {} MiB", MESSAGE_LIMIT >> 20),
             _ if self.rule() == Rule::Limit => "the message is nested past the limit of 200 levels".to_owned(),
-            (_, Some(&byte)) if char::from(byte) == NOT_TEXT => "this is not UTF-8 text; save the file as UTF-8".to_owned(),
+            (_, Some(&byte)) if char::from(byte) == NOT_TEXT => {
+                "this is not UTF-8 text; save the file as UTF-8".to_owned()
+            }
             (_, Some(0)) => "found a zero byte; if the file is UTF-16, save it as UTF-8".to_owned(),
             (Self::Expected(expected, _), None) => format!("expected {expected}, found the end of the file"),
             (Self::Expected(expected, _), Some(_)) => format!("expected {expected}, found {found}"),

@@ -75,7 +75,9 @@ impl Coding {
             (Self::Integer(spelling), _) => take(Value::Number(&integer(spelling, token)?.into())),
             (Self::Decimal(Spelling::Number), Token::Number(number)) => take(Value::Number(number)),
             (Self::Decimal(Spelling::Number), Token::LongNumber) => return Err(Miscoded::TooLong),
-            (Self::Decimal(Spelling::Text), Token::Text(text)) => take(Value::Number(&Decimal::parse(text.as_bytes())?)),
+            (Self::Decimal(Spelling::Text), Token::Text(text)) => {
+                take(Value::Number(&Decimal::parse(text.as_bytes())?))
+            }
             (Self::Hex(signed_bits), Token::Text(text)) => take(Value::Number(&hex(text, signed_bits)?.into())),
             (Self::Unix(spelling, unit), _) => {
                 let count = integer(spelling, token)?;
@@ -87,11 +89,16 @@ impl Coding {
     }
 
     pub(super) fn number(self, token: Token<'_>) -> Result<Decimal, Miscoded> {
-        self.read(token, |value| if let Value::Number(number) = value { Some(number.clone()) } else { None })?.ok_or(Miscoded::Unlike)
+        self.read(token, |value| if let Value::Number(number) = value { Some(number.clone()) } else { None })?
+            .ok_or(Miscoded::Unlike)
     }
 
     pub(super) fn time(self, token: Token<'_>) -> Result<Time, Miscoded> {
-        self.read(token, |value| if let Value::Time(time) | Value::UnixTime(time, _) = value { Some(time) } else { None })?.ok_or(Miscoded::Unlike)
+        self.read(
+            token,
+            |value| if let Value::Time(time) | Value::UnixTime(time, _) = value { Some(time) } else { None },
+        )?
+        .ok_or(Miscoded::Unlike)
     }
 
     /// Completes "expected ...".
@@ -117,7 +124,9 @@ fn boolean(spelling: Spelling, token: Token<'_>) -> Option<bool> {
     match (spelling, token) {
         (Spelling::Text, Token::Text(text)) if text.eq_ignore_ascii_case("true") => Some(true),
         (Spelling::Text, Token::Text(text)) => text.eq_ignore_ascii_case("false").then_some(false),
-        (Spelling::Number, Token::Number(number)) => number.to_i64().filter(|bit| (0..=1).contains(bit)).map(|bit| bit == 1),
+        (Spelling::Number, Token::Number(number)) => {
+            number.to_i64().filter(|bit| (0..=1).contains(bit)).map(|bit| bit == 1)
+        }
         _ => None,
     }
 }

@@ -118,7 +118,8 @@ impl Item {
             item.clear(setting);
         }
         if r#type.is_stored() && item.name.is_empty() && needs_no_key {
-            self.get_mut(address)?.name = Names::of(self).take(&names::from_key(self.nearest_key(address).unwrap_or_default()));
+            self.get_mut(address)?.name =
+                Names::of(self).take(&names::from_key(self.nearest_key(address).unwrap_or_default()));
         }
         self.suggest_name(address)
     }

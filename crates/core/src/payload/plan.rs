@@ -127,8 +127,9 @@ impl Compiler {
                 let element = Box::new(self.node(element, &at, inner.unwrap_or(scope)));
                 Shape::List(List { element, length: length_range(item), scope: inner })
             }),
-            _ => Scalar::compile(item, at, &mut Vec::new())
-                .map_or(Shape::Ignore, |scalar| Shape::Leaf(Box::new(Leaf { scalar, slot: self.layout.add_column(scope) }))),
+            _ => Scalar::compile(item, at, &mut Vec::new()).map_or(Shape::Ignore, |scalar| {
+                Shape::Leaf(Box::new(Leaf { scalar, slot: self.layout.add_column(scope) }))
+            }),
         };
         Node { shape, nullable: item.nullable, item: at.to_string().into() }
     }
@@ -136,6 +137,12 @@ impl Compiler {
     fn member(&mut self, item: &Item, at: &Path, scope: usize) -> Member {
         let (key, id) = (item.key.as_deref().unwrap_or_default(), self.members);
         self.members += 1;
-        Member { key: key.into(), spelling: ExpectedKey::new(key), mandatory: item.mandatory, id, node: self.node(item, at, scope) }
+        Member {
+            key: key.into(),
+            spelling: ExpectedKey::new(key),
+            mandatory: item.mandatory,
+            id,
+            node: self.node(item, at, scope),
+        }
     }
 }

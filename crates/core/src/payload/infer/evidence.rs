@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::scalars::Scalars;
-use crate::payload::DEPTH_LIMIT;
 use crate::input::parser::{Parsed, Parser, Scratch};
+use crate::payload::DEPTH_LIMIT;
 
 /// The most keys of one object that become items. Beyond that they are data rather than structure.
 pub(super) const KEY_LIMIT: usize = 10_000;

@@ -3,8 +3,8 @@
 use heck::ToSnakeCase;
 use strum::VariantArray;
 
-use crate::payload::coding::{self, Coding, Spelling};
 use crate::input::parser::Token;
+use crate::payload::coding::{self, Coding, Spelling};
 use crate::payload::{Item, ItemType};
 use crate::value::TimeUnit;
 

@@ -73,12 +73,13 @@ impl Scalar {
     #[inline(always)]
     fn check(&self, value: Value<'_>) -> Result<(), Fault> {
         match value {
-            Value::Boolean(_) => Ok(()),
-            Value::Number(number) => self.numbers.check(number).and_then(|()| check_allowed(&self.allowed_numbers, number)),
+            Value::Number(number) => {
+                self.numbers.check(number).and_then(|()| check_allowed(&self.allowed_numbers, number))
+            }
             Value::Time(time) => self.times.check(&time),
             Value::UnixTime(time, count) => self.check_unit(time, count).and_then(|()| self.times.check(&time)),
             Value::Text(text) if self.inspects_text => self.check_text(text),
-            Value::Text(_) => Ok(()),
+            Value::Boolean(_) | Value::Text(_) => Ok(()),
         }
     }
 
@@ -110,7 +111,10 @@ impl Scalar {
         match value {
             Value::Boolean(boolean) => out.push_str(if boolean { "true" } else { "false" }),
             Value::Number(number) => {
-                self.transforms.iter().fold(number.clone(), |number, (scale, offset)| number.scaled(scale, offset)).write(out);
+                self.transforms
+                    .iter()
+                    .fold(number.clone(), |number, (scale, offset)| number.scaled(scale, offset))
+                    .write(out);
             }
             Value::Time(time) | Value::UnixTime(time, _) => time.write(out),
             Value::Text(text) => out.push_str(text),
@@ -203,7 +207,8 @@ pub fn preview(item: &Item, sample: &str) -> Result<Vec<String>, String> {
         return Err(problem.message);
     }
     let sample = sample.trim().trim_matches('"');
-    let as_number = Decimal::parse(sample.as_bytes()).ok().and_then(|number| scalar.coding.number(Token::Number(&number)).ok());
+    let as_number =
+        Decimal::parse(sample.as_bytes()).ok().and_then(|number| scalar.coding.number(Token::Number(&number)).ok());
     let Some(mut number) = as_number.or_else(|| scalar.coding.number(Token::Text(sample)).ok()) else {
         return Err(format!("The sample must be {}, such as {}.", scalar.coding.expected(), item.r#type.example()));
     };
