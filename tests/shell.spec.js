@@ -27,6 +27,18 @@ test("projects are created, renamed, duplicated and deleted", async ({ studio })
   await expect(studio.page.getByRole("menuitem", { name: /North|South|West/ })).toHaveText(["North", "West"]);
 });
 
+test("going back cancels an open question", async ({ studio }) => {
+  await studio.openBoiler();
+  await studio.menu("Project:", "New project");
+  await studio.name("Other");
+  await expect(studio.models).toHaveCount(0);
+  await studio.menu("Project:", "Delete project");
+  await expect(studio.dialog).toContainText("Delete Other?");
+  await studio.page.goBack();
+  await expect(studio.dialog).toBeHidden();
+  await expect(studio.models).toHaveCount(3);
+});
+
 test("folders are renamed and deleted with what they hold, and undo brings it back", async ({ studio }) => {
   await studio.openBoiler();
   await studio.menu("Actions for Boiler", "Rename");

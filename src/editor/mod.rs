@@ -9,7 +9,7 @@ use leptos::prelude::*;
 use schemawright_workspace::ModelId;
 
 pub use self::editing::{Editing, Target};
-pub use self::save::{cancel, keeps_comments, reset, save};
+pub use self::save::{cancel, confirm_retyping, keeps_comments, reset, save};
 use crate::browser::task;
 use crate::payload;
 use crate::shell::{Link, Page, Studio};

@@ -1,5 +1,7 @@
 //! Save, Cancel and Reset.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 use schemawright_core::model::Model;
 use schemawright_core::payload::Schema;
@@ -46,7 +48,7 @@ pub async fn save(studio: Studio, id: ModelId) -> Option<()> {
     let model =
         if comments > 0 && keeps_comments(comments).await? { version.described() } else { version.model.clone() };
     if let Some(saved) = &saved {
-        confirm_retyping(&version, saved).await?;
+        confirm_retyping(&[[version.text.clone(), saved.text.clone()]]).await?;
     }
     // Typing, or another tab, may have got in while the worker or the user was being asked.
     if workspace.with_untracked(|now| now.current(&id) != Some(&version) || now.saved(&id) != saved.as_ref()) {
@@ -99,9 +101,14 @@ async fn ask_whose() -> Option<Resolution> {
     .await
 }
 
-async fn confirm_retyping(version: &Version, saved: &Version) -> Option<()> {
-    let job = Retyped { text: version.text.to_string(), earlier: saved.text.to_string() };
-    let columns = worker::run(job).await.map_err(toast).ok()?;
+/// Each pair is the text of a model, and that of the saved one that it would replace.
+pub async fn confirm_retyping(pairs: &[[Arc<str>; 2]]) -> Option<()> {
+    let mut columns = Vec::new();
+    for [text, earlier] in pairs {
+        columns.extend(
+            worker::run(Retyped { text: text.to_string(), earlier: earlier.to_string() }).await.map_err(toast).ok()?,
+        );
+    }
     if columns.is_empty() {
         return Some(());
     }

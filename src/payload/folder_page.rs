@@ -9,7 +9,7 @@ use schemawright_core::wording::counted;
 use schemawright_workspace::{Edit, Entry};
 
 use super::trial::{Data, Subject, TryPanel};
-use crate::browser::task;
+use crate::browser::{files, task};
 use crate::shell::{self, Handover, Link, Page, Studio};
 use crate::widgets::{Icon, IconButton, afresh};
 
@@ -115,14 +115,18 @@ fn TryAll(folder: StoredValue<Folder>, entries: Memo<Vec<Entry>>) -> impl IntoVi
         [] => Subject::Unfit("There is no saved schema to try yet."),
         saved => Subject::Schemas(saved.iter().map(|(_, version)| version.text.to_string()).collect()),
     });
-    let kept = saved.get_untracked();
-    let kept: Vec<&str> = kept
-        .iter()
-        .filter_map(|(_, version)| Some(version.schema()?.samples.trim_end()))
-        .filter(|text| !text.is_empty())
-        .collect();
-    let pasted = RwSignal::new(kept.join("\n"));
-    let data = Data::new(pasted.into(), Callback::new(move |text| pasted.set(text)), Vec::new());
+    let schemas = saved.get_untracked();
+    let schemas =
+        schemas.iter().filter_map(|(_, version)| version.schema()).filter(|schema| !schema.samples.is_empty());
+    // An array of messages cannot be joined to other samples, so then each schema's are a file of their own.
+    let (mut joined, mut apart) = (Vec::new(), Vec::new());
+    if schemas.clone().any(|schema| schema.samples.trim_start().starts_with('[')) {
+        apart.extend(schemas.map(|schema| files::from_text(&format!("Samples of {}", schema.name), &schema.samples)));
+    } else {
+        joined.extend(schemas.map(|schema| schema.samples.trim_end()));
+    }
+    let pasted = RwSignal::new(joined.join("\n"));
+    let data = Data::new(pasted.into(), Callback::new(move |text| pasted.set(text)), apart);
     let show = move |violation: Violation| {
         let is_meant = |name: &String| violation.model.as_ref().is_none_or(|closest| closest == name);
         if let Some((id, _)) = saved.get().into_iter().find(|(_, version)| is_meant(&version.identity.name)) {

@@ -25,7 +25,7 @@ pub use self::studio::{Handover, Pane, Studio};
 use crate::browser::{self, files, preferences, task};
 use crate::editor::Editor;
 use crate::payload::FolderPage;
-use crate::widgets::{Divider, Tabs, Toasts, afresh};
+use crate::widgets::{Divider, Tabs, Toasts, afresh, dialog};
 
 #[component]
 pub fn App() -> impl IntoView {
@@ -69,7 +69,11 @@ pub fn App() -> impl IntoView {
 }
 
 fn listen(studio: Studio) {
-    window_event_listener(ev::popstate, move |_| spawn_local(studio.follow_address()));
+    window_event_listener(ev::popstate, move |_| {
+        // An answer would reach a page, or a project, that the question was not about.
+        dialog::cancel_all();
+        spawn_local(studio.follow_address());
+    });
     window_event_listener(ev::keydown, move |event| commands::on_key(studio, &event));
     window_event_listener(ev::beforeunload, move |event| {
         if studio.store.is_at_risk() {

@@ -49,9 +49,9 @@ pub async fn ours(studio: Studio, text: &str) -> Option<()> {
     let errors: Vec<Problem> = problems.into_iter().filter(|problem| problem.diagnostic.is_error()).collect();
     match text::read(text).file {
         Some(Content::Project(project)) => open_project(studio, project, &errors, text).await,
-        None if text::is_project(text) => {
+        None if text::is_project(text) || errors.iter().any(Problem::is_newer_format) => {
             let notes = errors.into_iter().map(located).collect();
-            dialog::tell("This project cannot be opened", view! { <Notes notes /> }).await;
+            dialog::tell("This file cannot be opened", view! { <Notes notes /> }).await;
             None
         }
         _ => {
@@ -109,6 +109,10 @@ async fn import(studio: Studio, name: Option<String>, folders: Vec<Folder>, mode
         let choices =
             [(OnClash::Skip, "Keep mine"), (OnClash::Replace, "Replace mine"), (OnClash::KeepBoth, "Keep both")];
         on_clash = dialog::choose("Names clash", body, &choices).await?;
+    }
+    if on_clash == OnClash::Replace {
+        let pairs = studio.store.workspace.read_untracked().replaced(&models);
+        crate::editor::confirm_retyping(&pairs).await?;
     }
     let imported = studio.store.edit(Edit::Import { name, folders, models, on_clash });
     imported.into_iter().next().inspect(|first| studio.go(Page::Model(first.clone())));

@@ -132,7 +132,7 @@ impl Store {
                     self.set_workspace.write().merge(&records);
                 }
             }
-            if has_written {
+            if self.status.get_untracked() != Status::Stored {
                 self.set_status.set(Status::Stored);
             }
             Ok(())
@@ -175,8 +175,9 @@ impl Store {
         };
         let opened =
             self.with_database(async |database| database.records(&project).await.map(|records| show(&records)));
-        if opened.await.is_none() {
-            show(&Records::new());
+        match opened.await {
+            Some(()) => self.set_status.set(Status::Stored),
+            None => show(&Records::new()),
         }
     }
 

@@ -65,6 +65,12 @@ pub async fn overlay<T: 'static>(
     answer
 }
 
+pub fn cancel_all() {
+    while let Ok(Some(dialog)) = document().query_selector("dialog[open]") {
+        dialog.unchecked_into::<HtmlDialogElement>().close();
+    }
+}
+
 /// A dialog with a heading.
 pub async fn show<T: 'static>(
     class: &'static str,

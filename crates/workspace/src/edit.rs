@@ -104,6 +104,15 @@ impl Workspace {
             .collect()
     }
 
+    /// The text of each of `models` that has the identity of a saved model, with that one's.
+    pub fn replaced(&self, models: &[Incoming]) -> Vec<[Arc<str>; 2]> {
+        let holders = self.holders();
+        let pair = |Incoming { version, .. }: &Incoming| {
+            Some([version.text.clone(), self.saved(holders.get(&version.identity)?)?.text.clone()])
+        };
+        models.iter().filter(|incoming| incoming.is_sound).filter_map(pair).collect()
+    }
+
     /// `identity`, with a number after its name if another model has it.
     pub fn unused_identity(&self, identity: &Identity) -> Identity {
         unused(identity, &self.holders())
@@ -217,12 +226,14 @@ impl Change<'_> {
         self.set(Key::Draft(id), None);
     }
 
+    /// Each gets an id that is new, so that another tab's draft of the one can never be saved over the other.
     fn swap(&mut self, one: &ModelId, other: &ModelId) {
-        for key in [Key::Model, Key::Draft] {
-            let (one, other) = (key(one.clone()), key(other.clone()));
-            let [ones, others] = [&one, &other].map(|key| self.workspace.documents.get(key).cloned());
-            self.set(one, others);
-            self.set(other, ones);
+        for (id, position) in [(one, other.position()), (other, one.position())] {
+            let moved = ModelId::new(position, &self.workspace.new_id().0);
+            for key in [Key::Model, Key::Draft] {
+                self.set(key(moved.clone()), self.workspace.documents.get(&key(id.clone())).cloned());
+                self.set(key(id.clone()), None);
+            }
         }
     }
 

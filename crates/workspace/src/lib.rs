@@ -117,8 +117,7 @@ impl Workspace {
 
     /// An id that sorts after every other model's, and that no other tab can choose.
     pub fn new_id(&mut self) -> ModelId {
-        let positions = self.documents.keys().filter_map(Key::model).map(ModelId::position);
-        self.last_position = positions.fold(self.last_position, u32::max) + 1;
+        self.last_position += 1;
         ModelId::new(self.last_position, &self.ledger.tab.id)
     }
 
@@ -136,6 +135,7 @@ impl Workspace {
     }
 
     fn replace(&mut self, key: &Key, document: Option<Document>) -> Option<Document> {
+        self.last_position = self.last_position.max(key.model().map_or(0, ModelId::position));
         match document {
             Some(document) => self.documents.insert(key.clone(), document),
             None => self.documents.remove(key),

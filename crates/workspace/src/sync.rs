@@ -47,6 +47,12 @@ pub enum Decision<'a> {
     Conflict,
 }
 
+impl Tab {
+    fn owns(&self, draft_record: &str) -> bool {
+        self.earlier.iter().chain([&self.id]).any(|id| draft_record.ends_with(id.as_str()))
+    }
+}
+
 impl Write {
     /// What to do with the record, which now holds `current`.
     pub fn decide(&self, current: Option<&str>) -> Decision<'_> {
@@ -68,14 +74,13 @@ impl Write {
 impl Workspace {
     /// Of several drafts of one model, it takes up this browser tab's own, or else the newest.
     pub fn open(tab: Tab, records: &Records) -> Self {
-        let is_own = |record: &str| tab.earlier.iter().chain([&tab.id]).any(|id| record.ends_with(id.as_str()));
         let mut in_order: Vec<_> = records.iter().collect();
-        in_order.sort_by_key(|(record, _)| is_own(record));
+        in_order.sort_by_key(|(record, _)| tab.owns(record));
         let mut workspace = Self { ledger: Ledger { tab, ..Ledger::default() }, ..Self::default() };
         for (record, text) in in_order {
             let (key, document) = Document::read(record, text);
             workspace.ledger.stored.insert(key.clone(), (record.clone(), text.clone()));
-            workspace.documents.insert(key, document);
+            workspace.replace(&key, Some(document));
         }
         workspace
     }
@@ -150,7 +155,7 @@ impl Workspace {
         self.ledger.stored.extend(entry.map(|entry| (key.clone(), entry)));
         if let Key::Draft(_) = key {
             // Another tab took this tab's draft up and moved or dropped it. It is still open here, so keep it safe.
-            if before.is_some_and(|(record, _)| record == key.record(&self.ledger.tab.id)) {
+            if before.is_some_and(|(record, _)| self.ledger.tab.owns(&record)) {
                 self.ledger.unstored.insert(key.clone());
             }
             return;

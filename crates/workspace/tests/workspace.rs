@@ -137,6 +137,31 @@ fn a_draft_that_another_tab_discards_is_kept_for_the_tab_that_has_it_open() {
 }
 
 #[test]
+fn a_reloaded_tab_keeps_its_draft_when_another_discards_it() {
+    let (mut database, id, mut first, _) = two_tabs();
+    draft(&mut first, &id, "open");
+    flush(&mut first, &mut database);
+    let (mut reloaded, mut third) = (reload("a", &database), open("c", &database));
+    third.apply(Edit::Discard(id.clone()));
+    flush(&mut third, &mut database);
+    reloaded.merge(&database);
+    flush(&mut reloaded, &mut database);
+    assert_eq!(description(&open("d", &database), &id), "open");
+}
+
+#[test]
+fn after_a_swap_another_tabs_draft_cannot_land_on_the_other_model() {
+    let (mut database, id, mut first, mut second) = two_tabs();
+    draft(&mut second, &id, "draft");
+    let other = add(&mut first, "n");
+    first.apply(Edit::Swap(id.clone(), other));
+    flush(&mut first, &mut database);
+    assert_eq!(names(&first), ["n", "m"]);
+    second.merge(&database);
+    assert!(second.is_stale(&id) && second.saved(&id).is_none());
+}
+
+#[test]
 fn unreadable_records_are_listed_and_never_written_over() {
     let (mut database, id, mut first, _) = two_tabs();
     let damaged = [(format!("model/{id}"), "{\"schemawright\": 9}"), ("project".to_owned(), "{oops")];

@@ -56,10 +56,15 @@ pub(super) fn is_array_of_messages(head: &[u8], expectation: Expectation) -> boo
     holds_messages && !has_second_value(head) && !goes_on_as_lines(head)
 }
 
+/// Whether the first value is followed by another, or by more lines of any sort.
 fn has_second_value(head: &[u8]) -> bool {
     let mut json = Jiter::new(head);
     json.next_skip().is_ok()
-        && json.peek().is_ok_and(|next| matches!(next, Peek::Object | Peek::Array) || json.next_skip().is_ok())
+        && json.peek().is_ok_and(|next| {
+            matches!(next, Peek::Object | Peek::Array)
+                || head[json.current_index()..].trim_ascii_end().contains(&b'\n')
+                || json.next_skip().is_ok()
+        })
 }
 
 /// Whether the second line is a message with no comma to tie it into an array, which makes the first a torn one.

@@ -7,7 +7,18 @@ pub(super) enum Resume {
     NextLine,
     /// On the next line that opens an object or array and is indented no further than this.
     NextOpening(usize),
+    /// In an array: as `NextOpening`, or else after the comma that follows the message's closing bracket.
+    NextElement(usize, Nesting),
     Never,
+}
+
+/// How deep the bytes so far are in a broken message.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Nesting {
+    depth: usize,
+    is_in_text: bool,
+    is_escaped: bool,
+    is_closed: bool,
 }
 
 /// Whether the value that `text` starts with, on a line indented by `indent`, is laid out over several lines.
@@ -26,17 +37,45 @@ fn indentation(line: &[u8]) -> usize {
 
 impl Resume {
     /// How many bytes of `text` to skip, and whether reading takes up again after them.
-    pub fn find(self, text: &[u8]) -> (usize, bool) {
-        for line_end in memchr::memchr_iter(b'\n', text) {
-            let line = &text[line_end + 1..];
-            match (self, line.get(indentation(line))) {
+    pub fn find(&mut self, text: &[u8]) -> (usize, bool) {
+        let mut start = 0;
+        for end in memchr::memchr_iter(b'\n', text).chain([text.len()]) {
+            if let Self::NextElement(_, nesting) = self
+                && let Some(length) = nesting.end_in(&text[start..end])
+            {
+                return (start + length, true);
+            }
+            let Some(line) = text.get(end + 1..) else { break };
+            match (*self, line.get(indentation(line))) {
                 (Self::Never, _) => break,
-                (Self::NextLine, _) => return (line_end, true),
-                (Self::NextOpening(most), Some(b'{' | b'[')) if indentation(line) <= most => return (line_end, true),
-                (Self::NextOpening(_), None) => return (line_end, false),
-                (Self::NextOpening(_), Some(_)) => {}
+                (Self::NextLine, _) => return (end, true),
+                (_, None) => return (end, false),
+                (Self::NextOpening(most) | Self::NextElement(most, _), Some(b'{' | b'['))
+                    if indentation(line) <= most =>
+                {
+                    return (end, true);
+                }
+                _ => start = end + 1,
             }
         }
         (text.len(), false)
+    }
+}
+
+impl Nesting {
+    /// Where in `line` the next message, or the array's own closing bracket, comes.
+    fn end_in(&mut self, line: &[u8]) -> Option<usize> {
+        for (at, &byte) in line.iter().enumerate() {
+            match byte {
+                _ if std::mem::take(&mut self.is_escaped) => {}
+                b'"' => self.is_in_text = !self.is_in_text,
+                _ if self.is_in_text => self.is_escaped = byte == b'\\',
+                b',' | b']' if self.is_closed => return Some(at + usize::from(byte == b',')),
+                b'{' | b'[' => (self.depth, self.is_closed) = (self.depth + 1, false),
+                b'}' | b']' => (self.depth, self.is_closed) = (self.depth.saturating_sub(1), self.depth == 1),
+                _ => {}
+            }
+        }
+        None
     }
 }

@@ -1,7 +1,7 @@
 //! Finds the messages in a text, and the broken stretches between them.
 
 use super::framing::{HEAD, is_array_of_messages};
-use super::resume::{Resume, spans_lines};
+use super::resume::{Nesting, Resume, spans_lines};
 use super::unreadable::Cause;
 use super::{Consumer, Framing, Lines, MESSAGE_LIMIT};
 
@@ -64,7 +64,7 @@ impl Splitter {
         }
         let mut at = 0;
         loop {
-            if let Some(resume) = self.skipping {
+            if let Some(resume) = &mut self.skipping {
                 let (length, found) = resume.find(&text[at..]);
                 at += length;
                 if !found {
@@ -189,15 +189,20 @@ impl Splitter {
             _ if rest.is_empty() || self.expects == Expects::OpeningBracket => Resume::Never,
             Some(Framing::Single) => Resume::Never,
             Some(Framing::Ndjson) => Resume::NextLine,
-            _ if self.is_in_array() || spans_lines(rest, self.indent) => Resume::NextOpening(self.indent),
+            _ if self.is_in_array() => Resume::NextElement(self.indent, Nesting::default()),
+            _ if spans_lines(rest, self.indent) => Resume::NextOpening(self.indent),
             _ => Resume::NextLine,
         };
         // Where only a comma is missing, the message after it can still be read.
         let lacks_comma = self.expects == Expects::CommaOrClosingBracket && matches!(rest.first(), Some(b'{' | b'['));
         consumer.reject(cause.rule(), &mut || {
-            let broken = rest[..resume.find(rest).0].trim_ascii_end();
+            let (length, is_resumed) = { resume }.find(rest);
+            let broken = rest[..length].trim_ascii_end();
             let mut unreadable = cause.explain(broken, lines.of(cause.offset().min(broken.len())));
-            if self.line_has_message && !lacks_comma && cause.offset() < broken.len() {
+            let is_element_alone = is_resumed && rest.get(length) != Some(&b'\n');
+            if matches!(resume, Resume::Never) && !rest.is_empty() {
+                unreadable.message.push_str("; the rest of the file was not read");
+            } else if self.line_has_message && !lacks_comma && !is_element_alone && cause.offset() < broken.len() {
                 unreadable.message.push_str("; the rest of the line was not read");
             }
             unreadable

@@ -101,7 +101,7 @@ impl Layout {
 pub(super) struct Frames {
     /// In the order in which they were opened.
     opened: Vec<Frame>,
-    slots: Vec<Cell>,
+    fills: Vec<Fill>,
     /// All values, one after another.
     pub text: String,
     row: Vec<Cell>,
@@ -110,21 +110,27 @@ pub(super) struct Frames {
 #[derive(Clone, Copy)]
 struct Frame {
     scope: usize,
-    first_slot: usize,
+    last_fill: Option<usize>,
     /// The first frame that is not inside this one.
     end: usize,
+}
+
+/// A value of a frame. Only the values that are there take memory, however many the frame could have.
+struct Fill {
+    slot: usize,
+    span: Range<usize>,
+    previous: Option<usize>,
 }
 
 impl Frames {
     pub fn clear(&mut self) {
         self.opened.clear();
-        self.slots.clear();
+        self.fills.clear();
         self.text.clear();
     }
 
-    pub fn open(&mut self, layout: &Layout, scope: usize) -> usize {
-        self.opened.push(Frame { scope, first_slot: self.slots.len(), end: 0 });
-        self.slots.resize(self.slots.len() + layout.scopes[scope].columns.len(), None);
+    pub fn open(&mut self, scope: usize) -> usize {
+        self.opened.push(Frame { scope, last_fill: None, end: 0 });
         self.opened.len() - 1
     }
 
@@ -135,7 +141,8 @@ impl Frames {
     /// Gives a slot the text that has been appended since `start`.
     #[inline]
     pub fn fill(&mut self, frame: usize, slot: usize, start: usize) {
-        self.slots[self.opened[frame].first_slot + slot] = Some(start..self.text.len());
+        let previous = self.opened[frame].last_fill.replace(self.fills.len());
+        self.fills.push(Fill { slot, span: start..self.text.len(), previous });
     }
 
     pub fn emit(&mut self, layout: &Layout, each_row: &mut impl FnMut(Row<'_>)) {
@@ -146,8 +153,9 @@ impl Frames {
     fn emit_frame(&mut self, layout: &Layout, index: usize, each_row: &mut impl FnMut(Row<'_>)) {
         let frame = self.opened[index];
         let scope = &layout.scopes[frame.scope];
-        for (&column, cell) in scope.columns.iter().zip(&self.slots[frame.first_slot..]) {
-            self.row[column].clone_from(cell);
+        for fill in std::iter::successors(frame.last_fill, |&fill| self.fills[fill].previous) {
+            let Fill { slot, span, .. } = &self.fills[fill];
+            self.row[scope.columns[*slot]] = Some(span.clone());
         }
         if frame.end == index + 1 {
             each_row(Row { text: &self.text, cells: &self.row });

@@ -52,7 +52,7 @@ impl Findings {
         }
         self.seen_in.resize(plan.members, 0);
         self.frames.clear();
-        let mut walk = Walk { json: Parser::new(text), plan, findings: self, wanted, frame: 0 };
+        let mut walk = Walk { json: Parser::new(text), findings: self, wanted, frame: 0 };
         let walked = walk.in_frame(Some(0), |walk| walk.value(&plan.root, &Trail::Top));
         walked.map(|()| walk.json.position()).map_err(|_| walk.json.error())
     }
@@ -77,7 +77,6 @@ impl Trail<'_> {
 
 struct Walk<'a> {
     json: Parser<'a>,
-    plan: &'a Plan,
     findings: &'a mut Findings,
     wanted: Wanted,
     frame: usize,
@@ -208,7 +207,7 @@ impl Walk<'_> {
     #[inline(always)]
     fn in_frame(&mut self, scope: Option<usize>, read: impl FnOnce(&mut Self) -> Parsed<()>) -> Parsed<()> {
         let outer = self.frame;
-        let inner = scope.filter(|_| self.wanted.rows).map(|scope| self.findings.frames.open(&self.plan.layout, scope));
+        let inner = scope.filter(|_| self.wanted.rows).map(|scope| self.findings.frames.open(scope));
         self.frame = inner.unwrap_or(outer);
         read(self)?;
         if let Some(inner) = inner {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Problem {
@@ -34,6 +34,11 @@ pub struct Edit {
 }
 
 impl Problem {
+    /// Whether it says that the file is from a later release.
+    pub fn is_newer_format(&self) -> bool {
+        self.diagnostic.code == Code::FormatVersion && self.diagnostic.fix.is_none()
+    }
+
     /// The other measures of its place are filled in by [`in_order`].
     pub(super) fn new(diagnostic: Diagnostic, span: Range<usize>, repair: Option<Repair>) -> Self {
         Self { diagnostic, span, span_utf16: 0..0, line: 1, column: 1, repair }

@@ -45,13 +45,13 @@ fn the_framing_can_be_forced() {
     let forced =
         |data: &str, framing| run_in_chunks(&[simple()], data.as_bytes(), Some(framing), 3).violations().join("\n");
     assert_snapshot!(forced("[{\"a\":\"1\"}]", Framing::Single), @"1 type : expected an object, found an array");
-    assert_snapshot!(forced("{\"a\":\"1\"}\n{\"a\":\"2\"}", Framing::Single), @r#"2 syntax : expected nothing after the one JSON value, found "{\"a\":\"2\"}""#);
+    assert_snapshot!(forced("{\"a\":\"1\"}\n{\"a\":\"2\"}", Framing::Single), @r#"2 syntax : expected nothing after the one JSON value, found "{\"a\":\"2\"}"; the rest of the file was not read"#);
     assert_snapshot!(forced("{\"a\":\"1\"}{\"a\":\"2\"}\n{\"a\":\n\"3\"}", Framing::Ndjson), @r#"
     1 syntax : expected the end of the line, found "{\"a\":\"2\"}"
     2 syntax : the message is cut off before its end
     3 syntax : expected the end of the line, found "}"
     "#);
-    assert_snapshot!(forced("{\"a\":\"1\"}", Framing::Array), @r#"1 syntax : expected [ to open an array of messages, found "{\"a\":\"1\"}""#);
+    assert_snapshot!(forced("{\"a\":\"1\"}", Framing::Array), @r#"1 syntax : expected [ to open an array of messages, found "{\"a\":\"1\"}"; the rest of the file was not read"#);
 }
 
 #[test]
@@ -143,4 +143,16 @@ proptest! {
         let places = |outcome: &crate::Outcome| outcome.report.violations.iter().map(|v| (v.line, v.rule)).collect::<Vec<_>>();
         prop_assert_eq!((chunked.report.valid, places(&chunked)), (whole.report.valid, places(&whole)));
     }
+}
+
+#[test]
+fn a_broken_element_of_a_one_line_array_costs_that_element_only() {
+    let outcome = run(&simple(), r#"[{"a":"1"},{"a":NaN,"b":[{"c":"},"}]},{"a":"3"}]"#);
+    assert_eq!((outcome.rows.join(","), outcome.report.invalid), ("1,3".to_owned(), 1));
+}
+
+#[test]
+fn a_torn_first_line_that_starts_like_an_array_is_not_one() {
+    let outcome = run(&simple(), "[1,2]}\n{\"a\":\"2\"}\n{\"a\":\"3\"}\n");
+    assert_eq!((outcome.rows.join(","), outcome.report.invalid), ("2,3".to_owned(), 1));
 }
