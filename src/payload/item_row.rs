@@ -18,10 +18,11 @@ pub fn ItemRow(node: Node, index: usize) -> impl IntoView {
     let problem = node.problem(None);
     let zone = DropZone::new(tree, move |is_upper| item_actions::drop_place(node, is_upper));
     let is_placed = move || matches!(parent.get(), Some(ItemType::Object | ItemType::Tuple));
-    let mark = |item: &mut Item, is_marked| {
-        item.payload_timestamp = is_marked;
+    let mark = move |is_marked| {
         if is_marked {
-            (item.mandatory, item.nullable) = (true, false);
+            node.change_in_tree(None, Item::mark_payload_timestamp);
+        } else {
+            node.change(None, |item| item.payload_timestamp = false);
         }
     };
     view! {
@@ -50,7 +51,7 @@ pub fn ItemRow(node: Node, index: usize) -> impl IntoView {
                 field="mandatory"
                 applies=Signal::derive(is_placed)
                 get=|item| item.mandatory
-                set=|item, is_on| item.mandatory = is_on
+                on_change=move |is_on| node.change(None, |item| item.mandatory = is_on)
             />
             <Switch
                 node
@@ -58,7 +59,7 @@ pub fn ItemRow(node: Node, index: usize) -> impl IntoView {
                 field="nullable"
                 applies=Signal::derive(move || r#type.get() != ItemType::Ignore)
                 get=|item| item.nullable
-                set=|item, is_on| item.nullable = is_on
+                on_change=move |is_on| node.change(None, |item| item.nullable = is_on)
             />
             <Switch
                 node
@@ -66,7 +67,7 @@ pub fn ItemRow(node: Node, index: usize) -> impl IntoView {
                 field="payloadTimestamp"
                 applies=Signal::derive(move || r#type.get().takes(Setting::PayloadTimestamp))
                 get=|item| item.payload_timestamp
-                set=mark
+                on_change=mark
             />
             <div role="gridcell">
                 <IconButton
@@ -185,14 +186,14 @@ fn Switch(
     field: &'static str,
     applies: Signal<bool>,
     get: fn(&Item) -> bool,
-    set: fn(&mut Item, bool),
+    #[prop(into)] on_change: Callback<bool>,
 ) -> impl IntoView {
     view! {
         <div role="gridcell" class="check">
             <Show when=move || applies.get()>
                 <Checkbox
                     checked=node.watch(get)
-                    on_change=move |is_on| node.change(None, |item| set(item, is_on))
+                    on_change
                     attr:aria-label=label
                     attr:data-field=field
                 />

@@ -37,9 +37,13 @@ pub async fn files(studio: Studio, files: Vec<File>) -> Option<()> {
     }
     data.first()?;
     let inferred = infer(&data, None).await?;
-    let body = (view! { <p>{recognition(&inferred)}</p> }, view! { <Notes notes=inferred.notes.clone() /> });
+    let folder = folders::current(studio);
+    let body = view! {
+        <p>{format!("{} The schema will be filed under {folder}.", recognition(&inferred))}</p>
+        <Notes notes=inferred.notes.clone() />
+    };
     dialog::choose("These are messages", body, &[((), "Infer a schema")]).await?;
-    open_inferred(studio, &folders::current(studio), inferred, data).await
+    open_inferred(studio, &folder, inferred, data).await
 }
 
 /// A model or project in our own format.

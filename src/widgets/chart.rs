@@ -37,7 +37,7 @@ pub fn chart(title: String, mut points: Vec<Point<'_>>) -> Option<AnyView> {
             <figcaption>{title}</figcaption>
             <div class="chart-values">
                 <span>{high.1.to_owned()}</span>
-                <span>{low.1.to_owned()}</span>
+                <span>{(low.1 != high.1).then(|| low.1.to_owned())}</span>
             </div>
             <svg viewBox=format!("0 0 {WIDTH} {HEIGHT}") preserveAspectRatio="none" role="img" aria-label=label>
                 <path class="line" d=format!("M{}", places.join("L")) />

@@ -31,7 +31,7 @@ pub fn Violations(run: Run, on_violation: Callback<Violation>) -> impl IntoView 
                     <h3>"Violations"</h3>
                     {counts}
                 </div>
-                <Windowed viewport=Viewport::new(46) count row attr:role="list" />
+                <Windowed viewport=Viewport::new(62) count row attr:role="list" />
             </section>
         </Show>
     }

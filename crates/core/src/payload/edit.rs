@@ -95,6 +95,32 @@ impl Item {
         }
     }
 
+    /// Makes an item the payload timestamp, in the place of any other that its rows have.
+    pub fn mark_payload_timestamp(&mut self, address: &Address) -> Option<()> {
+        self.unmark_rows_of(Some(&address.0));
+        let item = self.get_mut(address)?;
+        (item.payload_timestamp, item.mandatory, item.nullable) = (true, true, false);
+        Some(())
+    }
+
+    /// `way` leads on to the item, if that is in this one. Lists beside its own make other rows, and keep their marks.
+    fn unmark_rows_of(&mut self, way: Option<&[usize]>) {
+        let enters_list = |way: &[usize]| {
+            (0..way.len())
+                .any(|depth| self.get(&Address(way[..depth].to_vec())).is_some_and(|it| it.r#type == ItemType::List))
+        };
+        if way.is_some_and(|way| !enters_list(way)) {
+            return self.for_each_mut(&mut |item| item.payload_timestamp = false);
+        }
+        self.payload_timestamp = false;
+        for (index, child) in self.children_mut().iter_mut().enumerate() {
+            let way = way.and_then(|way| way.strip_prefix(&[index]));
+            if way.is_some() || child.r#type != ItemType::List {
+                child.unmark_rows_of(way);
+            }
+        }
+    }
+
     /// Sets the key, and the name too for as long as the user has not chosen one.
     pub fn set_key(&mut self, address: &Address, key: &str) -> Option<()> {
         let item = self.get_mut(address)?;

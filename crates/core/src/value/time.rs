@@ -77,6 +77,10 @@ impl TimeUnit {
         YEARS_2000_TO_2100.start * self.per_second()..YEARS_2000_TO_2100.end * self.per_second()
     }
 
+    pub fn making_plausible(count: i64) -> Option<Self> {
+        Self::VARIANTS.iter().copied().find(|unit| unit.plausible().contains(&count))
+    }
+
     /// The counts that fall in 1970 in this unit but are plausible in a coarser one, for each such unit.
     #[inline]
     pub fn mix_ups(self) -> impl Iterator<Item = (Self, Range<i64>)> {

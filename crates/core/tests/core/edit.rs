@@ -109,3 +109,13 @@ proptest! {
         prop_assert!(!problems.iter().any(|problem| is_malformed(problem.code)), "{problems:?}");
     }
 }
+
+#[test]
+fn the_payload_timestamp_moves_within_its_rows() {
+    let mut root = crate::infer(r#"{"a":[{"ts":1700000000}],"b":[{"time":1700000000}],"sent":1700000000}"#).value.root;
+    let mut marks_after = |steps| {
+        root.mark_payload_timestamp(&at(steps)).unwrap();
+        root.stored().filter(|item| item.payload_timestamp).map(|item| item.name.clone()).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!([&[2][..], &[0, 0, 0], &[1, 0, 0]].map(&mut marks_after), ["sent", "ts", "ts time"]);
+}

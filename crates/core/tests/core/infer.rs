@@ -137,3 +137,9 @@ proptest! {
         prop_assert!(outcome.report.valid > 0 && outcome.report.invalid == 0, "{:?}", outcome.violations());
     }
 }
+
+#[test]
+fn a_list_of_side_notes_does_not_take_the_payload_timestamp() {
+    let sample = r#"{"time":"2023-11-14T22:13:20Z","t":21.5,"rh":40,"gateways":[{"time":"2023-11-14T22:13:21Z"}]}"#;
+    assert!(infer(sample).value.root.items[0].payload_timestamp);
+}

@@ -106,7 +106,7 @@ fn a_count_in_a_coarser_unit_does_not_pass_as_1970() {
     1700000000 → timestamp-unit  expected milliseconds, found 1700000000, which would be in 1970; it looks like seconds
     0 → 1970-01-01T00:00:00Z
     -1 → 1969-12-31T23:59:59.999Z
-    1700000000000000 → type  expected a Unix timestamp as an integer, found 1700000000000000, which is outside the years 1 to 9999
+    1700000000000000 → type  expected a Unix timestamp as an integer, found 1700000000000000, which is outside the years 1 to 9999; it looks like microseconds
     ");
     assert_snapshot!(values(r#""type": "timestamp-text", "unit": "ns""#, &[r#""1700000000""#, r#""1700000000000""#, r#""1700000000000000001""#]), @r#"
     "1700000000" → timestamp-unit  expected nanoseconds, found "1700000000", which would be in 1970; it looks like seconds

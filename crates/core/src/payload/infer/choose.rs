@@ -97,11 +97,13 @@ fn is_tuple(arrays: &Arrays) -> bool {
         && kinds.iter().any(|kind| *kind != kinds[0])
 }
 
-/// Gives the rows that `top` starts a payload timestamp: their own if each list has one, or else the outer one.
+/// Gives the rows that `top` starts a payload timestamp: their own if each list has one and the lists hold at least half
+/// of the columns, or else the outer one.
 fn mark_payload_timestamps(top: &mut Item) {
     let Frame { time, lists } = Frame::of(top);
     let has_time = |list: &Address| top.get(&list.child(0)).is_some_and(|element| Frame::of(element).time.is_some());
-    let outer = time.filter(|_| lists.is_empty() || !lists.iter().all(has_time));
+    let in_lists: usize = lists.iter().filter_map(|list| top.get(list)).map(|list| list.stored().count()).sum();
+    let outer = time.filter(|_| 2 * in_lists < top.stored().count() || !lists.iter().all(has_time));
     if let Some(item) = outer.and_then(|address| top.get_mut(&address)) {
         item.payload_timestamp = true;
         return;

@@ -128,7 +128,11 @@ impl Scalar {
         };
         let expected = match (fault, self.coding) {
             (Fault::Miscoded(why), coding) => {
-                return format!("expected {}, found {found}{}", coding.expected(), why.remark());
+                let count = found.trim_matches('"').parse().ok().filter(|_| matches!(coding, Coding::Unix(..)));
+                let meant =
+                    count.and_then(TimeUnit::making_plausible).filter(|_| why == Miscoded::Time(TimeError::OutOfRange));
+                let hint = meant.map(|meant| format!("; it looks like {}", meant.name())).unwrap_or_default();
+                return format!("expected {}, found {found}{}{hint}", coding.expected(), why.remark());
             }
             (Fault::Unit(meant), coding) => {
                 let unit = if let Coding::Unix(_, unit) = coding { unit.name() } else { "" };
