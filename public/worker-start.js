@@ -1,5 +1,5 @@
-importScripts("worker.js");
-
+const binary = location.search === "?database" ? "database" : "worker";
+importScripts(`${binary}.js`);
 // The page hears of an error, and starts a new worker; it would not hear of a rejected promise.
 addEventListener("unhandledrejection", (event) => reportError(event.reason));
-wasm_bindgen({ module_or_path: "worker_bg.wasm" });
+wasm_bindgen({ module_or_path: `${binary}_bg.wasm` });

@@ -5,6 +5,7 @@ mod editor;
 mod payload;
 mod shell;
 mod store;
+mod table;
 mod widgets;
 
 fn main() {

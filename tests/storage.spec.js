@@ -92,7 +92,7 @@ test("an old tab lets go for an upgrade, and says so", async ({ studio, visit })
   await studio.openBoiler();
   const newer = await visit();
   await newer.page.evaluate(
-    () => new Promise((resolve) => indexedDB.open("schemawright", 2).addEventListener("success", resolve)),
+    () => new Promise((resolve) => indexedDB.open("schemawright", 99).addEventListener("success", resolve)),
   );
   await expect(studio.page.getByRole("alert")).toContainText("Reload this tab");
   await studio.page.reload();

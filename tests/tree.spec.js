@@ -83,7 +83,7 @@ test("a save that retypes a column says so first, and a rename is recorded", asy
   await studio.tab("Table");
   await expect(studio.page.locator(".code")).toContainText('"unit_number" numeric NOT NULL');
   await studio.field("SQL dialect").selectOption("SQLite");
-  await expect(studio.page.locator(".code")).toContainText('"unit_number" TEXT NOT NULL');
+  await expect(studio.page.locator(".code")).toContainText('"unit_number" DECIMAL_TEXT NOT NULL');
   await studio.tab("JSON Schema");
   await expect(studio.page.locator(".code")).toContainText("prefixItems");
   expect(await studio.downloadModel()).toContain('"name": "unit_number", "formerly": "serial"');

@@ -12,6 +12,10 @@ pub fn from_text(name: &str, text: &str) -> File {
     File::new_with_str_sequence(&Array::of1(&text.into()), name).unwrap_throw()
 }
 
+pub fn from_blob(blob: &Blob) -> File {
+    File::new_with_blob_sequence(&Array::of1(blob), "").unwrap_throw()
+}
+
 /// The files chosen in an input, which is emptied so that choosing them again counts as a change.
 pub fn chosen(event: &Event) -> Vec<File> {
     let input = event_target::<HtmlInputElement>(event);

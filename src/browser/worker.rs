@@ -1,4 +1,4 @@
-//! The page's side of the worker. It starts on first use, and again after a crash. Dropping a job's future cancels it.
+//! The page's side of the workers. Each starts on first use, and again after a crash. Dropping a job's future cancels it.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -7,7 +7,7 @@ use futures::StreamExt;
 use futures::channel::mpsc::{UnboundedSender, unbounded};
 use js_sys::Array;
 use leptos::prelude::*;
-use schemawright_worker::{Job, Outcome, Request};
+use schemawright_worker::{Job, Outcome, Worker as Which};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, File, MessageEvent, Worker};
 
@@ -16,7 +16,7 @@ use super::task::{debounce, spawn_owned};
 const STOPPED: &str = "The background worker stopped; it may have run out of memory or failed to load. Try again.";
 
 thread_local! {
-    static LINK: RefCell<Link> = RefCell::default();
+    static LINKS: RefCell<BTreeMap<Which, Link>> = RefCell::default();
 }
 
 #[derive(Default)]
@@ -34,14 +34,25 @@ pub async fn run<J: Job>(job: J) -> Outcome<J> {
 }
 
 pub async fn run_on<J: Job>(job: J, files: &[File], progress: impl Fn(f64)) -> Outcome<J> {
-    let (json, _) = call(&job.into(), files, &progress).await?;
-    read::<J>(&json)
+    exchange(job, files, progress).await.map(|(output, _)| output)
 }
 
-/// For a job whose result is a file.
-pub async fn write<J: Job<Output = ()>>(job: J, files: &[File], progress: impl Fn(f64)) -> Result<Blob, String> {
-    let (json, blob) = call(&job.into(), files, &progress).await?;
-    read::<J>(&json).map(|()| blob.unchecked_into())
+/// For a job that may give a file too.
+pub async fn exchange<J: Job>(
+    job: J,
+    files: &[File],
+    progress: impl Fn(f64),
+) -> Result<(J::Output, Option<Blob>), String> {
+    let (json, blob) = call(J::WORKER, job.into_request(), files, &progress).await?;
+    read::<J>(&json).map(|output| (output, blob.dyn_into().ok()))
+}
+
+/// Ends a worker at once. Dropping its calls wakes each with an error.
+pub fn stop(which: Which) {
+    with_link(which, |link| {
+        link.worker.take().inspect(Worker::terminate);
+        *link = Link { last_id: link.last_id, ..Link::default() };
+    });
 }
 
 /// The outcome of the latest job that `describe` gave. While it gives none, or a job runs, the one before stays.
@@ -65,15 +76,24 @@ fn read<J: Job>(json: &str) -> Outcome<J> {
     serde_json::from_str(json).unwrap_or_else(|_| Err("Schemawright was updated. Reload the page.".to_owned()))
 }
 
-async fn call(request: &Request, files: &[File], progress: &dyn Fn(f64)) -> Result<(String, JsValue), String> {
+fn with_link<T>(which: Which, act: impl FnOnce(&mut Link) -> T) -> T {
+    LINKS.with_borrow_mut(|links| act(links.entry(which).or_default()))
+}
+
+async fn call(
+    which: Which,
+    request: String,
+    files: &[File],
+    progress: &dyn Fn(f64),
+) -> Result<(String, JsValue), String> {
     let (sender, mut replies) = unbounded();
-    let _cancel = LINK.with_borrow_mut(|link| {
+    let _cancel = with_link(which, |link| {
         link.last_id += 1;
         let id = link.last_id.to_string();
         link.calls.insert(id.clone(), sender);
-        let message = Array::of2(&id.as_str().into(), &serde_json::to_string(request).unwrap_or_default().into());
-        link.post(message.concat(&files.iter().collect()));
-        CancelOnDrop(id)
+        link.worker.get_or_insert_with(|| start(which));
+        link.post(Array::of2(&id.as_str().into(), &request.into()).concat(&files.iter().collect()));
+        CancelOnDrop(which, id)
     });
     while let Some(reply) = replies.next().await {
         match reply.get(1).as_f64() {
@@ -84,21 +104,20 @@ async fn call(request: &Request, files: &[File], progress: &dyn Fn(f64)) -> Resu
     Err(STOPPED.to_owned())
 }
 
-struct CancelOnDrop(String);
+struct CancelOnDrop(Which, String);
 
 impl Drop for CancelOnDrop {
     fn drop(&mut self) {
-        LINK.with_borrow_mut(|link| link.calls.remove(&self.0).map(|_| link.post(Array::of1(&self.0.as_str().into()))));
+        let Self(which, id) = self;
+        with_link(*which, |link| link.calls.remove(id).map(|_| link.post(Array::of1(&id.as_str().into()))));
     }
 }
 
 impl Link {
     fn post(&mut self, message: Array) {
-        let worker = self.worker.get_or_insert_with(start);
-        if self.is_ready {
-            worker.post_message(&message).unwrap_throw();
-        } else {
-            self.backlog.push(message);
+        match &self.worker {
+            Some(worker) if self.is_ready => worker.post_message(&message).unwrap_throw(),
+            _ => self.backlog.push(message),
         }
     }
 
@@ -112,20 +131,14 @@ impl Link {
             }
         }
     }
-
-    /// Dropping the calls wakes each with an error.
-    fn stop(&mut self) {
-        self.worker.take().inspect(web_sys::Worker::terminate);
-        *self = Self { last_id: self.last_id, ..Self::default() };
-    }
 }
 
-fn start() -> Worker {
-    let worker = Worker::new("worker-start.js").unwrap_throw();
-    let on_message = Closure::<dyn Fn(MessageEvent)>::new(|event: MessageEvent| {
-        LINK.with_borrow_mut(|link| link.receive(event.data().unchecked_into()));
+fn start(which: Which) -> Worker {
+    let worker = Worker::new(&format!("worker-start.js?{}", which.binary())).unwrap_throw();
+    let on_message = Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| {
+        with_link(which, |link| link.receive(event.data().unchecked_into()));
     });
-    let on_error = Closure::<dyn Fn()>::new(|| LINK.with_borrow_mut(Link::stop));
+    let on_error = Closure::<dyn Fn()>::new(move || stop(which));
     worker.set_onmessage(Some(on_message.into_js_value().unchecked_ref()));
     worker.set_onerror(Some(on_error.into_js_value().unchecked_ref()));
     worker

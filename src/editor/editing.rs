@@ -7,8 +7,8 @@ use schemawright_core::diagnostic::Diagnostic;
 use schemawright_core::model::Model;
 use schemawright_core::path::Path;
 use schemawright_core::text::{self, Problem};
-use schemawright_worker::Check;
-use schemawright_workspace::{Edit, ModelId, Version};
+use schemawright_worker::{Check, Surroundings};
+use schemawright_workspace::{Edit, ModelId, Version, Workspace};
 
 use super::Mode;
 use crate::browser::task::{debounce, spawn_owned};
@@ -64,11 +64,11 @@ impl Editing {
             id,
             typing: StoredValue::new((0.0, 0.0)),
         };
-        // Another model's name can come to clash with this one's.
-        let entries = Memo::new(move |_| studio.store.workspace.read().entries());
+        let surroundings =
+            Memo::new(move |_| surroundings(&studio.store.workspace.read(), &id.read_value(), &version.read()));
         Effect::new(move || {
             let (version, id) = (version.get(), id.get_value());
-            entries.track();
+            surroundings.track();
             spawn_owned(async move {
                 debounce().await;
                 match check(studio, &id, &version).await {
@@ -95,6 +95,18 @@ impl Editing {
     /// The check of the current version, once it is in.
     pub fn fresh_check(self) -> Option<Arc<Checked>> {
         self.checked.get().filter(|checked| checked.version == self.version.get())
+    }
+
+    /// The current version, once it is known to have no errors.
+    pub fn sound_version(self) -> Option<Arc<Version>> {
+        self.fresh_check().filter(|_| !self.has_errors()).map(|checked| checked.version.clone())
+    }
+
+    /// The first problem at a JSON Pointer into the model, or beneath it.
+    pub fn problem_within(self, pointer: &str) -> Option<String> {
+        let (checked, place) = (self.checked.get()?, Path::from_pointer(pointer));
+        let found = checked.problems.iter().find(|problem| problem.diagnostic.path.0.starts_with(&place.0));
+        found.map(|problem| problem.diagnostic.message.clone())
     }
 
     pub fn show(self, target: Target) {
@@ -141,8 +153,12 @@ impl Editing {
 
 /// The problems that `version` would have as the model `id`.
 pub async fn check(studio: Studio, id: &ModelId, version: &Version) -> Result<Vec<Problem>, String> {
-    let entries = studio.store.workspace.read_untracked().entries().into_iter();
-    let taken =
-        entries.filter(|entry| entry.id != *id && entry.identity == version.identity).map(|entry| entry.identity);
-    worker::run(Check { text: version.text.to_string(), taken: Some(taken.collect()) }).await
+    let surroundings = Some(surroundings(&studio.store.workspace.read_untracked(), id, version));
+    worker::run(Check { text: version.text.to_string(), surroundings }).await
+}
+
+fn surroundings(workspace: &Workspace, id: &ModelId, version: &Version) -> Surroundings {
+    let namesake = workspace.entries().into_iter().find(|entry| entry.id != *id && entry.identity == version.identity);
+    let neighbours = text::join(workspace.neighbours(id, version), workspace.destination());
+    Surroundings { taken: namesake.map(|entry| entry.identity), neighbours }
 }

@@ -1,17 +1,23 @@
 //! What the editors of all kinds share: the form and text views, the problems, and Save, Cancel and Reset.
 
 mod editing;
+pub mod inputs;
+pub mod kinds;
+mod part;
 mod problems;
 mod save;
+mod sql_panel;
 mod text_mode;
 
 use leptos::prelude::*;
 use schemawright_workspace::ModelId;
 
 pub use self::editing::{Editing, Target};
+pub use self::part::Part;
+pub(crate) use self::part::part;
 pub use self::save::{cancel, confirm_retyping, keeps_comments, reset, save};
+pub use self::sql_panel::{SqlPanel, WithoutErrors};
 use crate::browser::task;
-use crate::payload;
 use crate::shell::{Link, Page, Studio};
 use crate::widgets::{Notes, Notice, Tabs, Tone, afresh};
 
@@ -27,11 +33,19 @@ pub fn Editor(id: ModelId) -> impl IntoView {
     let studio = Studio::get();
     let handover = studio.take_handover();
     let editing = Editing::new(studio, id, &handover)?;
-    let view = Memo::new(move |_| (studio.mode.get(), studio.mode.get() == Mode::Text || editing.is_readable()));
+    let kind = Memo::new(move |_| editing.version.read().identity.kind());
+    let view = Memo::new(move |_| {
+        (studio.mode.get(), (studio.mode.get() == Mode::Form && editing.is_readable()).then(|| kind.get()))
+    });
+    let files = StoredValue::new_local(handover.files);
+    let side = move || {
+        let files = std::mem::take(&mut *files.write_value());
+        kinds::with_views(kind.get(), move |views| (views.side)(editing, files))
+    };
     let body = move || match view.get() {
         (Mode::Text, _) => view! { <text_mode::TextMode editing /> }.into_any(),
-        (Mode::Form, true) => view! { <payload::Form editing /> }.into_any(),
-        (Mode::Form, false) => view! {
+        (Mode::Form, Some(kind)) => kinds::with_views(kind, move |views| (views.form)(editing)),
+        (Mode::Form, None) => view! {
             <div class="empty-state">
                 <p>"The text has errors that a form cannot show. It is kept just as you left it."</p>
                 <button on:click=move |_| studio.mode.set(Mode::Text)>"Fix the text"</button>
@@ -47,20 +61,20 @@ pub fn Editor(id: ModelId) -> impl IntoView {
             <problems::Problems editing />
             <Footer editing />
         </section>
-        <payload::Side editing files=handover.files />
+        {afresh(side)}
     })
 }
 
 #[component]
 fn Heading(editing: Editing) -> impl IntoView {
     let identity = Memo::new(move |_| editing.version.read().identity.clone());
-    let folder = Memo::new(move |_| identity.read().folder());
+    let home = Memo::new(move |_| (Page::around(&identity.read()), identity.read().namespace.to_string()));
     view! {
         <div class="pane-heading">
             {afresh(move || {
                 view! {
-                    <Link to=Page::Folder(folder.get()) attr:class="crumb">
-                        {folder.get().to_string()}
+                    <Link to=home.get().0 attr:class="crumb">
+                        {home.get().1}
                     </Link>
                 }
             })} <h1>{move || identity.get().name}</h1> <span class="spacer"></span>

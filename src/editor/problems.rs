@@ -2,8 +2,10 @@
 
 use icondata_lu::LuCheck;
 use leptos::prelude::*;
+use schemawright_core::diagnostic::Fix;
 use schemawright_core::text::Problem;
 use schemawright_core::wording::counted;
+use schemawright_workspace::Edit;
 
 use super::editing::Target;
 use super::{Editing, Mode};
@@ -21,6 +23,9 @@ pub fn Problems(editing: Editing) -> impl IntoView {
         let tone = Tone::from(diagnostic.severity);
         let target = Target { path: diagnostic.path, span: Some(span_utf16) };
         let fix = repair.map(|repair| view! { <button on:click=move |_| editing.repair(index).unwrap_or_default()>{repair.title}</button> });
+        let mend_twin = move |_| drop(editing.studio.store.edit(Edit::Twins(vec![editing.id()])));
+        let twin = (diagnostic.fix == Some(Fix::Twin))
+            .then(|| view! { <button on:click=mend_twin>"Duplicate from Datastore"</button> });
         view! {
             <li class=tone.class()>
                 <button class="quiet" on:click=move |_| editing.show(target.clone())>
@@ -29,6 +34,7 @@ pub fn Problems(editing: Editing) -> impl IntoView {
                     <small>{move || (editing.studio.mode.get() == Mode::Text).then(|| format!("line {line}"))}</small>
                 </button>
                 {fix}
+                {twin}
             </li>
         }
     };

@@ -4,16 +4,15 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use schemawright_core::model::Model;
-use schemawright_core::payload::Schema;
 use schemawright_core::text;
 use schemawright_core::wording::counted;
-use schemawright_worker::Retyped;
+use schemawright_worker::{Errand, Reply, Retyped};
 use schemawright_workspace::{Edit, ModelId, Version};
 
 use super::editing::check;
 use crate::browser::worker;
 use crate::shell::{Page, Studio};
-use crate::widgets::{dialog, toast};
+use crate::widgets::{Sentences, dialog, toast};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Resolution {
@@ -47,15 +46,45 @@ pub async fn save(studio: Studio, id: ModelId) -> Option<()> {
     let comments = text::comments(&version.text).len();
     let model =
         if comments > 0 && keeps_comments(comments).await? { version.described() } else { version.model.clone() };
-    if let Some(saved) = &saved {
-        confirm_retyping(&[[version.text.clone(), saved.text.clone()]]).await?;
-    }
+    let model = model?;
+    let lost_rows = match (&saved, &model) {
+        (None, _) => Vec::new(),
+        (Some(saved), Model::Payload(_)) if saved.table().is_none() => {
+            confirm_retyping(&[[version.text.clone(), saved.text.clone()]]).await.map(|()| Vec::new())?
+        }
+        (Some(_), _) => confirm_losses(studio, &id, &model).await?,
+    };
     // Typing, or another tab, may have got in while the worker or the user was being asked.
     if workspace.with_untracked(|now| now.current(&id) != Some(&version) || now.saved(&id) != saved.as_ref()) {
         return Box::pin(save(studio, id)).await;
     }
-    studio.store.edit(Edit::Save { id, model: model? });
+    studio.store.edit(Edit::Save { id, model });
+    if !lost_rows.is_empty() {
+        studio.store.use_sandbox(None, || Some(Errand::Accept(lost_rows.clone())), &[]).await.map_err(toast).ok()?;
+    }
     Some(())
+}
+
+/// Asks about the relations of other tables, and the rows of the sandbox, that saving a table would lose. Returns the
+/// sandbox's sentences on the rows.
+async fn confirm_losses(studio: Studio, id: &ModelId, model: &Model) -> Option<Vec<String>> {
+    let (project, relations) = studio.store.workspace.read_untracked().foresee(id, model);
+    // A sandbox that cannot be asked loses nothing: it asks for itself before it takes on the change.
+    let rows = match studio.store.use_sandbox(Some(project), || Some(Errand::Foresee), &[]).await {
+        Ok((Reply::WouldLose(rows), _)) => rows,
+        _ => Vec::new(),
+    };
+    if !(relations.is_empty() && rows.is_empty()) {
+        let undo = if rows.is_empty() {
+            "Undo brings this back."
+        } else {
+            "Undo brings the models back, but not the sandbox's rows."
+        };
+        let sentences = [relations, rows.clone()].concat();
+        dialog::confirm("This change loses something", view! { <Sentences sentences /> <p>{undo}</p> }, "Save anyway")
+            .await?;
+    }
+    Some(rows)
 }
 
 /// Discards the draft and stays. A model that was never saved becomes empty.
@@ -63,7 +92,7 @@ pub fn reset(studio: Studio, id: ModelId) {
     let workspace = studio.store.workspace.read_untracked();
     let new = workspace.current(&id).filter(|_| workspace.saved(&id).is_none()).map(|version| version.identity.clone());
     drop(workspace);
-    match new.map(|identity| Version::of(Model::Payload(Schema::new(&identity.name).filed_under(&identity.folder())))) {
+    match new.map(|identity| Version::of(Model::blank(identity))) {
         Some(version) => drop(studio.store.edit(Edit::Draft { id, version, burst: None })),
         None => drop(discard(studio, id)),
     }
@@ -73,7 +102,7 @@ pub fn reset(studio: Studio, id: ModelId) {
 pub fn cancel(studio: Studio, id: ModelId) {
     let version =
         studio.store.workspace.with_untracked(|workspace| workspace.saved(&id).or(workspace.current(&id)).cloned());
-    studio.go(version.map(|version| Page::Folder(version.identity.folder())).unwrap_or_default());
+    studio.go(version.map(|version| Page::around(&version.identity)).unwrap_or_default());
     discard(studio, id);
 }
 
@@ -114,7 +143,7 @@ pub async fn confirm_retyping(pairs: &[[Arc<str>; 2]]) -> Option<()> {
     }
     let body = view! {
         <p>"A table that was created from the saved schema would need these columns altered:"</p>
-        <ul class="notes">{columns.into_iter().map(|column| view! { <li>{column}</li> }).collect_view()}</ul>
+        <Sentences sentences=columns />
     };
     dialog::choose("This changes a column's type", body, &[((), "Save anyway")]).await
 }

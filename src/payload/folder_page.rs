@@ -20,7 +20,7 @@ pub fn FolderPage(folder: Folder) -> impl IntoView {
     let folder = StoredValue::new(folder);
     let entries = Memo::new(move |_| {
         let entries = studio.store.workspace.read().entries().into_iter();
-        entries.filter(|entry| folder.read_value().contains(&entry.identity.folder())).collect::<Vec<_>>()
+        entries.filter(|entry| entry.identity.is_in(&folder.read_value())).collect::<Vec<_>>()
     });
     let add = move |_| {
         if is_device {
@@ -51,7 +51,7 @@ pub fn FolderPage(folder: Folder) -> impl IntoView {
 
 fn message_types(studio: Studio, device: StoredValue<Folder>, entries: Memo<Vec<Entry>>) -> impl IntoView {
     let line = move |folder: Folder| {
-        let count = counted(entries.read().iter().filter(|entry| entry.identity.folder() == folder).count(), "schema");
+        let count = counted(entries.read().iter().filter(|entry| entry.identity.is_in(&folder)).count(), "schema");
         let name = folder.name().to_owned();
         view! {
             <li>

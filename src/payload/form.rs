@@ -3,20 +3,19 @@
 use icondata_lu::LuPlus;
 use leptos::prelude::*;
 use schemawright_core::model::Model;
-use schemawright_core::path::Path;
-use schemawright_core::payload::{Address, Schema};
+use schemawright_core::payload::Address;
 
 use super::item_actions::{self, DropZone};
 use super::item_row::ItemRow;
 use super::settings::Settings;
 use super::tree::{Line, Node, Tree};
-use crate::browser::{self, task};
-use crate::editor::Editing;
-use crate::widgets::{Icon, Labelled, TextInput, Windowed, afresh};
+use crate::browser::task;
+use crate::editor::{Editing, Part, inputs, part};
+use crate::widgets::{Icon, Windowed, afresh};
 
 #[component]
 pub fn Form(editing: Editing) -> impl IntoView {
-    let tree = Tree::new(editing);
+    let (tree, schema) = (Tree::new(editing), Part::of(editing, Model::schema, Model::schema_mut));
     let form = NodeRef::<leptos::html::Div>::new();
     Effect::new(move || {
         let (Some(target), Some(form)) = (editing.reveal.get(), form.get()) else { return };
@@ -24,7 +23,7 @@ pub fn Form(editing: Editing) -> impl IntoView {
         let field = target.path.last_key().unwrap_or_default();
         match Address::enclosing(&target.path) {
             Some(address) => tree.reveal(&address, field),
-            None => drop(browser::focus(&form, &format!(".schema-fields [data-field='{field}']"))),
+            None => drop(inputs::focus(&form, &target.path.to_string())),
         }
     });
     // An undo or a deletion may take the selected item away.
@@ -35,34 +34,10 @@ pub fn Form(editing: Editing) -> impl IntoView {
     view! {
         <div class="form" node_ref=form>
             <div class="schema-fields">
-                <SchemaField
-                    editing
-                    label="Schema name"
-                    key="name"
-                    get=|schema| &schema.name
-                    field=|schema| &mut schema.name
-                />
-                <SchemaField
-                    editing
-                    label="Device type"
-                    key="deviceType"
-                    get=|schema| &schema.device_type
-                    field=|schema| &mut schema.device_type
-                />
-                <SchemaField
-                    editing
-                    label="Message type"
-                    key="messageType"
-                    get=|schema| &schema.message_type
-                    field=|schema| &mut schema.message_type
-                />
-                <SchemaField
-                    editing
-                    label="Description"
-                    key="description"
-                    get=|schema| &schema.description
-                    field=|schema| &mut schema.description
-                />
+                {inputs::text("Schema name", "", part!(schema.name))}
+                {inputs::text("Device type", "", part!(schema.device_type as "deviceType"))}
+                {inputs::text("Message type", "", part!(schema.message_type as "messageType"))}
+                {inputs::text("Description", "", part!(schema.description))}
             </div>
             <Windowed
                 viewport=tree.viewport
@@ -95,30 +70,6 @@ pub fn Form(editing: Editing) -> impl IntoView {
                 address: selected.into(),
             } />
         </div>
-    }
-}
-
-#[component]
-fn SchemaField(
-    editing: Editing,
-    label: &'static str,
-    key: &'static str,
-    get: fn(&Schema) -> &String,
-    field: fn(&mut Schema) -> &mut String,
-) -> impl IntoView {
-    let value = Memo::new(move |_| editing.version.read().schema().map(get).cloned().unwrap_or_default());
-    let problem = Memo::new(move |_| {
-        let checked = editing.checked.get()?;
-        let found = checked.problems.iter().find(|problem| problem.diagnostic.path == Path::from([key]));
-        found.map(|problem| problem.diagnostic.message.clone())
-    });
-    let on_input = move |text| {
-        editing.change(Some(key.to_owned()), |Model::Payload(schema)| Some(std::mem::replace(field(schema), text)));
-    };
-    view! {
-        <Labelled label>
-            <TextInput value problem on_input attr:data-field=key />
-        </Labelled>
     }
 }
 

@@ -15,10 +15,23 @@ use icondata_lu as lu;
 use leptos::prelude::*;
 use schemawright_core::payload::{Family, ItemType};
 
-pub use self::folder_page::FolderPage;
-pub use self::form::Form;
-pub use self::side::Side;
+use self::folder_page::FolderPage;
+use self::form::Form;
+use self::side::Side;
+use crate::editor::kinds::Views;
+use crate::shell::{self, Page};
 use crate::widgets::Icon;
+
+pub fn views() -> Views {
+    Views {
+        form: |editing| view! { <Form editing /> }.into_any(),
+        side: |editing, files| view! { <Side editing files /> }.into_any(),
+        list: |page| {
+            if let Page::Folder(folder) = page { view! { <FolderPage folder /> }.into_any() } else { ().into_any() }
+        },
+        import: |studio, files| Box::pin(shell::offer_inference(studio, files)),
+    }
+}
 
 /// The icon of a type, in the colour of its family.
 #[component]

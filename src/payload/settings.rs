@@ -179,12 +179,9 @@ fn signedness(node: Node) -> AnyView {
 
 fn allowed_values(node: Node) -> AnyView {
     let key = Setting::AllowedValues.key();
-    // The empty text is a value too, and is spelt "".
-    let spell = |value: &Literal| if value.as_str().is_empty() { "\"\"".to_owned() } else { value.as_str().to_owned() };
-    let value = node.watch(move |item| item.allowed_values.iter().map(spell).collect::<Vec<_>>().join("\n"));
+    let value = node.watch(|item| item.allowed_values.iter().map(Literal::in_field).collect::<Vec<_>>().join("\n"));
     let on_input = move |text: String| {
-        let lines =
-            text.lines().filter(|line| !line.trim().is_empty()).map(|line| if line == "\"\"" { "" } else { line });
+        let lines = text.lines().filter(|line| !line.trim().is_empty()).filter_map(Literal::from_field);
         node.change(Some(key), |item| {
             item.allowed_values = lines.map(|line| Literal::typed_for(item.r#type, line)).collect();
         });

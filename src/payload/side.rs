@@ -1,20 +1,20 @@
 //! The panels beside a schema: Try, its storage table, and its JSON Schema.
 
 use leptos::prelude::*;
-use schemawright_core::model::Model;
 use schemawright_core::path::Path;
 use schemawright_core::report::Violation;
+use schemawright_core::sql::Dialect;
 use schemawright_core::text;
-use schemawright_formats::Target as Format;
-use schemawright_worker::Export;
+use schemawright_formats::sql::Script;
+use schemawright_worker::ExportJsonSchema;
 use schemawright_workspace::Version;
 use web_sys::File;
 
 use super::trial::{Data, Subject, TryPanel};
 use crate::browser::{task, worker};
-use crate::editor::{Editing, Target};
+use crate::editor::{Editing, SqlPanel, Target, WithoutErrors};
 use crate::shell;
-use crate::widgets::{Choice, CodeView, Notes, Notice, Tabs, Tone, afresh, dialog};
+use crate::widgets::{ExportView, Tabs, afresh, dialog};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Panel {
@@ -25,7 +25,7 @@ enum Panel {
 
 #[component]
 pub fn Side(editing: Editing, files: Vec<File>) -> impl IntoView {
-    let panel = RwSignal::new(Panel::Try);
+    let (panel, dialect) = (RwSignal::new(Panel::Try), RwSignal::new(Dialect::Postgres));
     let subject = Memo::new(move |_| match editing.fresh_check() {
         None => Subject::Checking,
         Some(_) if editing.has_errors() => Subject::Unfit("Fix the schema's errors to run it."),
@@ -53,8 +53,8 @@ pub fn Side(editing: Editing, files: Vec<File>) -> impl IntoView {
             />
             {afresh(move || match panel.get() {
                 Panel::Try => ().into_any(),
-                Panel::Table => view! { <Exported editing subject first=Format::Postgres /> }.into_any(),
-                Panel::JsonSchema => view! { <Exported editing subject first=Format::JsonSchema /> }.into_any(),
+                Panel::Table => view! { <SqlPanel editing script=Script::Tables dialect /> }.into_any(),
+                Panel::JsonSchema => view! { <JsonSchema editing /> }.into_any(),
             })}
         </section>
     }
@@ -64,7 +64,7 @@ pub fn Side(editing: Editing, files: Vec<File>) -> impl IntoView {
 fn keep_samples(editing: Editing, samples: String) {
     let (version, field) = (editing.version.get_untracked(), Some("samples".to_owned()));
     if version.model.as_ref().is_some_and(|model| *text::write(model) == *version.text) {
-        editing.change(field, |Model::Payload(schema)| Some(std::mem::replace(&mut schema.samples, samples)));
+        editing.change(field, |model| model.schema_mut().map(|schema| schema.samples = samples));
     } else {
         editing.set_text(&text::set_top_level(&version.text, "samples", &samples), field);
     }
@@ -78,47 +78,18 @@ async fn infer_into(editing: Editing, data: Data) -> Option<()> {
     let inferred = shell::infer(&untrack(|| data.files()), data.framing.get_untracked()).await?;
     let root = Version::read(&inferred.text, None).schema()?.root.clone();
     editing.notes.try_set(inferred.notes).is_none().then_some(())?;
-    editing.change(None, |Model::Payload(schema)| Some(std::mem::replace(&mut schema.root, root))).map(drop)
+    editing.change(None, |model| model.schema_mut().map(|schema| schema.root = root))
 }
 
 #[component]
-fn Exported(editing: Editing, subject: Memo<Subject>, first: Format) -> impl IntoView {
-    let target = RwSignal::new(first);
-    let export = worker::derive(move || match subject.get() {
-        Subject::Schemas(mut texts) => Some(Export { text: texts.pop()?, target: target.get() }),
-        _ => None,
-    });
-    let export = Memo::new(move |_| export.get().and_then(Result::ok));
-    let text = Signal::derive(move || export.read().as_ref().map(|export| export.value.clone()).unwrap_or_default());
-    let extension = if first == Format::JsonSchema { "schema.json" } else { "sql" };
-    let file_name = Signal::derive(move || format!("{}.{extension}", editing.version.read().identity.name));
-    let notes = move || {
-        let notes = export.get().map(|export| export.notes).filter(|notes| !notes.is_empty());
-        notes.map(|notes| {
-            view! {
-                <Notice tone=Tone::Warning>
-                    <Notes notes />
-                </Notice>
-            }
-        })
-    };
-    let about = move || {
-        if first == Format::JsonSchema {
-            view! { <span class="hint">"JSON Schema 2020-12"</span> }.into_any()
-        } else {
-            let options = vec![(Format::Postgres, "PostgreSQL".to_owned()), (Format::Sqlite, "SQLite".to_owned())];
-            view! { <Choice options value=target on_change=move |dialect| target.set(dialect) attr:aria-label="SQL dialect" /> }.into_any()
-        }
-    };
+fn JsonSchema(editing: Editing) -> impl IntoView {
+    let export = worker::derive(move || Some(ExportJsonSchema { text: editing.sound_version()?.text.to_string() }));
+    let file_name = Signal::derive(move || format!("{}.schema.json", editing.version.read().identity.name));
     view! {
-        <Show
-            when=move || !editing.has_errors()
-            fallback=|| view! { <p class="empty-state">"Fix the schema's errors to see this."</p> }
-        >
-            <CodeView text file_name>
-                {about()}
-            </CodeView>
-            {notes}
-        </Show>
+        <WithoutErrors editing>
+            <ExportView export file_name>
+                <span class="hint">"JSON Schema 2020-12"</span>
+            </ExportView>
+        </WithoutErrors>
     }
 }

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use leptos::prelude::*;
-use schemawright_core::model::Model;
 use schemawright_core::payload::{Address, Item, ItemType};
 
 use crate::browser;
@@ -60,7 +59,7 @@ impl Tree {
     }
 
     pub fn change<T>(self, field: Option<String>, change: impl FnOnce(&mut Item) -> Option<T>) -> Option<T> {
-        self.editing.change(field, |Model::Payload(schema)| change(&mut schema.root))
+        self.editing.change(field, |model| change(&mut model.schema_mut()?.root))
     }
 
     /// Makes a change that leaves an item at a new address, and moves the focus to `field` there.

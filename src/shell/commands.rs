@@ -3,6 +3,7 @@
 use icondata_core::Icon;
 use icondata_lu as lu;
 use leptos::prelude::*;
+use schemawright_core::model::Kind;
 use schemawright_workspace::{ModelId, Workspace};
 use strum::VariantArray;
 use wasm_bindgen::JsCast;
@@ -10,7 +11,7 @@ use web_sys::{HtmlElement, KeyboardEvent};
 
 use super::{Page, Studio, download, folders, open, palette, projects};
 use crate::browser::{self, preferences, task};
-use crate::editor::{self, Mode};
+use crate::editor::{self, Mode, kinds};
 use crate::widgets::menu::Action;
 
 pub const OPEN_FILE_INPUT: &str = "open-file";
@@ -26,6 +27,9 @@ pub enum Command {
     Palette,
     NewSchema,
     NewDeviceType,
+    NewTable,
+    ImportSql,
+    ShowTables,
     OpenFile,
     OpenExample,
     DownloadModel,
@@ -52,6 +56,9 @@ impl Command {
             Self::Palette => ("Commands and shortcuts", lu::LuSearch, Some("K")),
             Self::NewSchema => ("New schema", lu::LuFilePlus, None),
             Self::NewDeviceType => ("New device type", lu::LuFolderPlus, None),
+            Self::NewTable => ("New table", lu::LuPlus, None),
+            Self::ImportSql => ("Import SQL", lu::LuFileInput, None),
+            Self::ShowTables => ("All tables, and their SQL", lu::LuDatabase, None),
             Self::OpenFile => ("Open file", lu::LuFolderOpen, Some("O")),
             Self::OpenExample => ("Open the example project", lu::LuLightbulb, None),
             Self::DownloadModel => ("Download model", lu::LuFileDown, None),
@@ -100,6 +107,9 @@ impl Command {
             (Self::Palette, _) => task::spawn(palette::open(studio)),
             (Self::NewSchema, _) => task::spawn(folders::new_schema(studio, folders::current(studio))),
             (Self::NewDeviceType, _) => task::spawn(folders::new_device_type(studio)),
+            (Self::NewTable, _) => task::spawn(folders::new_table(studio)),
+            (Self::ImportSql, _) => task::spawn(kinds::import(Kind::Table, studio, Vec::new())),
+            (Self::ShowTables, _) => studio.go(Page::Tables),
             (Self::OpenFile, _) => choose_file(),
             (Self::OpenExample, _) => task::spawn(open::example(studio)),
             (Self::DownloadProject, _) => task::spawn(download::download_project(studio)),

@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use schemawright_core::model::Model;
 use schemawright_core::payload::Schema;
 use schemawright_core::project::Folder;
+use schemawright_core::table::Table;
 use schemawright_core::wording::counted;
 use schemawright_workspace::{Edit, ModelId, Version};
 
@@ -19,8 +20,8 @@ pub fn current(studio: Studio) -> Folder {
     let workspace = studio.store.workspace.read_untracked();
     let folder = match studio.page.get_untracked() {
         Page::Folder(folder) => Some(folder),
-        Page::Model(id) => workspace.current(&id).map(|version| version.identity.folder()),
-        Page::Welcome => None,
+        Page::Model(id) => workspace.current(&id).and_then(|version| version.identity.folder()),
+        Page::Welcome | Page::Tables => None,
     };
     folder.unwrap_or_else(|| Schema::new("").folder())
 }
@@ -63,10 +64,21 @@ pub async fn new_message_type(studio: Studio, device: Folder) -> Option<()> {
 }
 
 pub async fn new_schema(studio: Studio, folder: Folder) -> Option<()> {
-    let blank = move |name: &str| Model::Payload(Schema::new(name).filed_under(&folder));
+    new_model(studio, "New schema", move |name| Model::Payload(Schema::new(name).filed_under(&folder))).await
+}
+
+pub async fn new_table(studio: Studio) -> Option<()> {
+    new_model(studio, "New table", |name| Model::Table(Table::new(name))).await
+}
+
+async fn new_model(
+    studio: Studio,
+    title: &'static str,
+    blank: impl Fn(&str) -> Model + Clone + Send + Sync + 'static,
+) -> Option<()> {
     let (entries, named) = (studio.store.workspace.read_untracked().entries(), blank.clone());
     let is_taken = move |name: &str| entries.iter().any(|entry| entry.identity == named(name).identity());
-    let name = dialog::name("New schema", "Create", String::new(), is_taken).await?;
+    let name = dialog::name(title, "Create", String::new(), is_taken).await?;
     studio.mode.set(Mode::Form);
     studio.go(Page::Model(start_model(studio, Version::of(blank(&name)))));
     Some(())
@@ -92,7 +104,7 @@ async fn delete_model(studio: Studio, id: ModelId) -> Option<()> {
     dialog::confirm(format!("Delete {}?", identity.name), "Undo brings it back until you leave the project.", "Delete")
         .await?;
     if studio.page.get_untracked() == Page::Model(id.clone()) {
-        studio.go(Page::Folder(identity.folder()));
+        studio.go(Page::around(&identity));
     }
     studio.store.edit(Edit::Delete(id));
     toast(format!("Deleted {}.", identity.name));
@@ -120,7 +132,7 @@ async fn rename_folder(studio: Studio, from: Folder) -> Option<()> {
 
 async fn delete_folder(studio: Studio, folder: Folder) -> Option<()> {
     let entries = studio.store.workspace.read_untracked().entries();
-    let schemas = counted(entries.iter().filter(|entry| folder.contains(&entry.identity.folder())).count(), "schema");
+    let schemas = counted(entries.iter().filter(|entry| entry.identity.is_in(&folder)).count(), "schema");
     let body = format!("It holds {schemas}. Undo brings everything back until you leave the project.");
     dialog::confirm(format!("Delete {folder}?"), body, "Delete").await?;
     studio.store.edit(Edit::DeleteFolder(folder));

@@ -87,6 +87,7 @@ fn StorageState() -> impl IntoView {
     let has_draft = move || open_model(studio).is_some_and(|id| studio.store.workspace.read().has_draft(&id));
     let state = Memo::new(move |_| match studio.store.status.get() {
         Status::Failed(_) | Status::Blocked => ("failed", "Not stored"),
+        _ if studio.store.unstored_sandbox.read().is_some() => ("failed", "Not stored"),
         Status::Writing => ("busy", "Storing…"),
         Status::Stored if has_draft() => ("draft", "Draft kept"),
         Status::Stored if studio.store.workspace.read().is_empty() => ("empty", ""),

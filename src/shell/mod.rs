@@ -16,15 +16,15 @@ mod welcome;
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use schemawright_core::model::Kind;
 
 pub use self::download::download_model;
-pub use self::folders::{new_message_type, new_schema};
-pub use self::open::{as_samples, infer, is_small, open_inferred};
+pub use self::folders::{new_message_type, new_schema, new_table};
+pub use self::open::{as_samples, import_models, infer, is_small, offer_inference, open_inferred, or_tell};
 pub use self::route::{Link, Page};
 pub use self::studio::{Handover, Pane, Studio};
 use crate::browser::{self, files, preferences, task};
-use crate::editor::Editor;
-use crate::payload::FolderPage;
+use crate::editor::{Editor, kinds};
 use crate::widgets::{Divider, Tabs, Toasts, afresh, dialog};
 
 #[component]
@@ -41,12 +41,13 @@ pub fn App() -> impl IntoView {
     // A page is drawn afresh in another project, and gives way to the welcome when its subject is gone.
     let shown = Memo::new(move |_| {
         let page = Some(studio.page.get()).filter(|page| page.exists_in(&studio.store.workspace.read()));
-        studio.store.project.get().map(|project| (project, page.unwrap_or_default()))
+        studio.store.project.get().map(|project| ((project, studio.visits.get()), page.unwrap_or_default()))
     });
     let page = move || {
         shown.get().map(|(_, page)| match page {
             Page::Welcome => view! { <welcome::Welcome /> }.into_any(),
-            Page::Folder(folder) => view! { <FolderPage folder /> }.into_any(),
+            Page::Folder(_) => kinds::with_views(Kind::Payload, |views| (views.list)(page)),
+            Page::Tables => kinds::with_views(Kind::Table, |views| (views.list)(page)),
             Page::Model(id) => view! { <Editor id /> }.into_any(),
         })
     };

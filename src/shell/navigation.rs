@@ -1,11 +1,13 @@
-//! The tree of device types, message types and schemas.
+//! The project's models: payload schemas in their folders, and tables.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use icondata_lu::{LuBraces, LuChevronDown, LuChevronRight, LuCpu, LuEllipsis, LuFileWarning, LuMail};
+use icondata_lu::{LuBraces, LuChevronDown, LuChevronRight, LuCpu, LuEllipsis, LuFileWarning, LuMail, LuTable2};
 use leptos::prelude::*;
+use schemawright_core::model::{Identity, Kind};
 use schemawright_core::project::Folder;
+use schemawright_core::table::Store;
 use schemawright_workspace::{Edit, Entry, Unreadable, Workspace};
 
 use super::commands::Command;
@@ -16,6 +18,8 @@ use crate::widgets::{Icon, IconButton, Viewport, Windowed, afresh, dialog, menu}
 
 #[derive(Clone, PartialEq)]
 enum Line {
+    /// With whether there is anything beneath it.
+    Heading(Kind, bool),
     Folder(Folder),
     Model(Entry),
     Unreadable(Arc<Unreadable>),
@@ -30,6 +34,7 @@ pub fn Navigation() -> impl IntoView {
         let line = Memo::new(move |_| lines.read().get(index).cloned());
         afresh(move || {
             line.get().map(|line| match line {
+                Line::Heading(kind, is_filled) => heading(kind, is_filled),
                 Line::Folder(folder) => view! { <FolderLine folder closed /> }.into_any(),
                 Line::Model(entry) => view! { <ModelLine entry /> }.into_any(),
                 Line::Unreadable(unreadable) => view! { <UnreadableLine unreadable /> }.into_any(),
@@ -39,28 +44,48 @@ pub fn Navigation() -> impl IntoView {
     let count = Signal::derive(move || lines.read().len());
     view! {
         <nav class="navigation" aria-label="Models">
-            <div class="navigation-heading">
-                <h2>"Payload schemas"</h2>
-                <CommandButton command=Command::NewDeviceType />
-            </div>
-            <Show when=move || count.get() == 0>
-                <p class="empty">"Schemas are filed by device type and message type. There are none yet."</p>
-            </Show>
             <Windowed viewport=Viewport::new(28) count row />
         </nav>
     }
 }
 
-fn lines(workspace: &Workspace, closed: &BTreeSet<Folder>) -> Vec<Line> {
-    let mut models: BTreeMap<Folder, Vec<Line>> = BTreeMap::new();
-    for entry in workspace.entries() {
-        models.entry(entry.identity.folder()).or_default().push(Line::Model(entry));
+pub fn icon(identity: &Identity) -> icondata_core::Icon {
+    match identity.kind() {
+        Kind::Payload => LuBraces,
+        Kind::Table => LuTable2,
     }
+}
+
+fn heading(kind: Kind, is_filled: bool) -> AnyView {
+    let (title, command) = match kind {
+        Kind::Payload => ("Payload schemas".into_any(), Command::NewDeviceType),
+        Kind::Table if is_filled => (view! { <Link to=Page::Tables>"Tables"</Link> }.into_any(), Command::NewTable),
+        Kind::Table => ("Tables".into_any(), Command::NewTable),
+    };
+    view! {
+        <div class="navigation-heading">
+            <h2>{title}</h2>
+            {(kind == Kind::Table).then(|| view! { <CommandButton command=Command::ImportSql /> })}
+            <CommandButton command />
+        </div>
+    }
+    .into_any()
+}
+
+fn lines(workspace: &Workspace, closed: &BTreeSet<Folder>) -> Vec<Line> {
+    let (mut models, mut tables) = (BTreeMap::<Folder, Vec<Line>>::new(), Vec::new());
+    for entry in workspace.entries() {
+        match entry.identity.folder() {
+            Some(folder) => models.entry(folder).or_default().push(Line::Model(entry)),
+            None => tables.push(entry),
+        }
+    }
+    tables.sort_by_cached_key(|entry| entry.identity.table_name().map(|name| name.to_string().to_lowercase()));
     let mut folders = Vec::from_iter(workspace.folders());
     folders.sort_by_cached_key(|folder| {
         (folder.device_type.to_lowercase(), folder.device(), folder.to_string().to_lowercase())
     });
-    let mut lines = Vec::new();
+    let mut lines = vec![Line::Heading(Kind::Payload, false)];
     for folder in
         folders.into_iter().filter(|folder| folder.message_type.is_none() || !closed.contains(&folder.device()))
     {
@@ -68,6 +93,8 @@ fn lines(workspace: &Workspace, closed: &BTreeSet<Folder>) -> Vec<Line> {
         lines.push(Line::Folder(folder));
         lines.extend(inside.into_iter().flatten());
     }
+    lines.push(Line::Heading(Kind::Table, !tables.is_empty()));
+    lines.extend(tables.into_iter().map(Line::Model));
     lines.extend(workspace.unreadable().cloned().map(Line::Unreadable));
     lines
 }
@@ -111,12 +138,16 @@ fn FolderLine(folder: Folder, closed: RwSignal<BTreeSet<Folder>>) -> impl IntoVi
 fn ModelLine(entry: Entry) -> impl IntoView {
     let studio = Studio::get();
     let Entry { id, identity, has_draft } = entry;
-    let menu_label = format!("Actions for {}", identity.name);
+    let (icon, table) = (icon(&identity), identity.table_name());
+    let (name, is_filed) = (table.map_or(identity.name.clone(), |name| name.to_string()), table.is_none());
+    let store = table.map(|name| name.store).filter(|&store| store != Store::Relational).map(<&str>::from);
+    let menu_label = format!("Actions for {name}");
     view! {
-        <div class="navigation-line model">
+        <div class="navigation-line model" class:filed=is_filed>
             <Link to=Page::Model(id.clone())>
-                <Icon icon=LuBraces />
-                <span>{identity.name}</span>
+                <Icon icon />
+                <span>{name}</span>
+                {store.map(|store| view! { " " <small>{store}</small> })}
                 {has_draft.then(|| view! { <i class="dot" title="Has a draft"></i> })}
             </Link>
             <IconButton

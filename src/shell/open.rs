@@ -1,12 +1,14 @@
-//! Everything that is opened, dropped or pasted: our own files open, and messages are offered for inference.
+//! Everything that is opened, dropped or pasted: our own files open, SQL is previewed, and messages are offered for
+//! inference.
 
 use std::collections::BTreeSet;
 
 use leptos::prelude::*;
 use schemawright_core::diagnostic::Diagnostic;
-use schemawright_core::model::Model;
+use schemawright_core::model::{Kind, Model};
 use schemawright_core::payload::{SAMPLES_LIMIT, Schema};
 use schemawright_core::project::{Folder, Project};
+use schemawright_core::sql::{DATABASE_HEADER, is_script};
 use schemawright_core::text::{self, File as Content, Problem};
 use schemawright_core::wording::{counted, listed};
 use schemawright_worker::{Check, Decode, Infer, Inferred};
@@ -15,8 +17,8 @@ use web_sys::File;
 
 use super::{Handover, Page, Studio, folders};
 use crate::browser::{self, files, worker};
-use crate::editor::Mode;
-use crate::widgets::{Notes, dialog, toast, with_progress};
+use crate::editor::{Mode, kinds};
+use crate::widgets::{Notes, Sentences, dialog, toast, with_progress};
 
 const EXAMPLE: &str = include_str!("../../examples/plant.json");
 /// How much of a file is read to tell a model from data.
@@ -27,15 +29,27 @@ pub async fn example(studio: Studio) -> Option<()> {
 }
 
 pub async fn files(studio: Studio, files: Vec<File>) -> Option<()> {
-    let mut data = Vec::new();
+    let (mut scripts, mut data) = (Vec::new(), Vec::new());
     for file in files {
-        if text::is_ours(&or_tell(decode(&file, Some(HEAD)).await).await?) {
+        let head = or_tell(decode(&file, Some(HEAD)).await).await?;
+        if text::is_ours(&head) {
             ours(studio, &or_tell(decode(&file, None).await).await?).await?;
+        } else if is_script(&head) || head.starts_with(DATABASE_HEADER) || file.name().to_lowercase().ends_with(".sql")
+        {
+            scripts.push(file);
         } else {
             data.push(file);
         }
     }
-    data.first()?;
+    for (kind, files) in
+        [(Kind::Table, scripts), (Kind::Payload, data)].into_iter().filter(|(_, files)| !files.is_empty())
+    {
+        kinds::import(kind, studio, files).await?;
+    }
+    Some(())
+}
+
+pub async fn offer_inference(studio: Studio, data: Vec<File>) -> Option<()> {
     let inferred = infer(&data, None).await?;
     let folder = folders::current(studio);
     let body = view! {
@@ -49,7 +63,7 @@ pub async fn files(studio: Studio, files: Vec<File>) -> Option<()> {
 /// A model or project in our own format.
 pub async fn ours(studio: Studio, text: &str) -> Option<()> {
     let text = &text.replace("\r\n", "\n");
-    let problems = or_tell(worker::run(Check { text: text.clone(), taken: None }).await).await?;
+    let problems = or_tell(worker::run(Check { text: text.clone(), surroundings: None }).await).await?;
     let errors: Vec<Problem> = problems.into_iter().filter(|problem| problem.diagnostic.is_error()).collect();
     match text::read(text).file {
         Some(Content::Project(project)) => open_project(studio, project, &errors, text).await,
@@ -66,12 +80,12 @@ pub async fn ours(studio: Studio, text: &str) -> Option<()> {
                 studio.mode.set(Mode::Text);
             }
             let version = version.model.clone().filter(|_| is_sound).map_or(version, Version::of);
-            import(studio, None, Vec::new(), vec![Incoming { version, is_sound }]).await
+            import_models(studio, vec![Incoming { version, is_sound }], Handover::default()).await
         }
     }
 }
 
-async fn open_project(studio: Studio, project: Project, errors: &[Problem], text: &str) -> Option<()> {
+async fn open_project(studio: Studio, mut project: Project, errors: &[Problem], text: &str) -> Option<()> {
     let mut takes_name = studio.store.workspace.read_untracked().is_empty();
     if !takes_name {
         let body = format!("It has {}.", counted(project.models.len(), "model"));
@@ -82,7 +96,7 @@ async fn open_project(studio: Studio, project: Project, errors: &[Problem], text
         }
     }
     let flawed: BTreeSet<usize> = errors.iter().filter_map(|error| text::model_index(&error.diagnostic.path)).collect();
-    let (folders, mut models) = (project.folders().collect(), project.models);
+    let mut models = std::mem::take(&mut project.models);
     let comments = text::comments(text);
     if !comments.is_empty() && crate::editor::keeps_comments(comments.len()).await? {
         for comment in comments {
@@ -92,23 +106,30 @@ async fn open_project(studio: Studio, project: Project, errors: &[Problem], text
         }
     }
     let incoming = |(index, model)| Incoming { version: Version::of(model), is_sound: !flawed.contains(&index) };
-    let name = Some(project.name).filter(|name| takes_name && !name.is_empty());
-    import(studio, name, folders, models.into_iter().enumerate().map(incoming).collect()).await?;
+    if !takes_name {
+        project.name.clear();
+    }
+    import(studio, &project, models.into_iter().enumerate().map(incoming).collect(), Handover::default()).await?;
     if !flawed.is_empty() {
         toast(format!("{} with errors came in as drafts.", counted(flawed.len(), "model")));
     }
     Some(())
 }
 
-async fn import(studio: Studio, name: Option<String>, folders: Vec<Folder>, models: Vec<Incoming>) -> Option<()> {
+/// Adds models as one undo step, after asking about those whose names are taken, and opens the first with `handover`.
+pub async fn import_models(studio: Studio, models: Vec<Incoming>, handover: Handover) -> Option<()> {
+    import(studio, &Project::default(), models, handover).await
+}
+
+/// `beside` has what comes beside the models.
+async fn import(studio: Studio, beside: &Project, models: Vec<Incoming>, handover: Handover) -> Option<()> {
     let clashes = studio.store.workspace.read_untracked().clashes(&models);
     let mut on_clash = OnClash::KeepBoth;
     if !clashes.is_empty() {
-        let names =
-            clashes.iter().map(|identity| view! { <li>{format!("{} › {}", identity.folder(), identity.name)}</li> });
+        let sentences = clashes.iter().map(|identity| format!("{} › {}", identity.namespace, identity.name)).collect();
         let body = view! {
             <p>"The project already has other models of these names:"</p>
-            <ul class="notes">{names.collect_view()}</ul>
+            <Sentences sentences />
         };
         let choices =
             [(OnClash::Skip, "Keep mine"), (OnClash::Replace, "Replace mine"), (OnClash::KeepBoth, "Keep both")];
@@ -118,8 +139,12 @@ async fn import(studio: Studio, name: Option<String>, folders: Vec<Folder>, mode
         let pairs = studio.store.workspace.read_untracked().replaced(&models);
         crate::editor::confirm_retyping(&pairs).await?;
     }
-    let imported = studio.store.edit(Edit::Import { name, folders, models, on_clash });
-    imported.into_iter().next().inspect(|first| studio.go(Page::Model(first.clone())));
+    let (name, folders) = (Some(beside.name.clone()).filter(|name| !name.is_empty()), beside.folders().collect());
+    let imported =
+        studio.store.edit(Edit::Import { name, destination: beside.sync_destination, folders, models, on_clash });
+    if let Some(first) = imported.into_iter().next() {
+        studio.go_with(Page::Model(first), handover);
+    }
     Some(())
 }
 
@@ -169,7 +194,7 @@ async fn decode(file: &File, head: Option<u32>) -> Result<String, String> {
     text.map_err(|why| format!("{}: {why}", file.name()))
 }
 
-async fn or_tell<T>(outcome: Result<T, String>) -> Option<T> {
+pub async fn or_tell<T>(outcome: Result<T, String>) -> Option<T> {
     if let Err(why) = &outcome {
         dialog::tell("This cannot be read", why.clone()).await;
     }

@@ -17,7 +17,8 @@ pub async fn open(studio: Studio) -> Option<()> {
         Command::VARIANTS.iter().filter(|&&command| command != Command::Palette).map(|command| command.action(studio));
     let models = studio.store.workspace.read_untracked().entries().into_iter().map(|entry| {
         let go = move || studio.go(Page::Model(entry.id.clone()));
-        Action::new(&entry.identity.name, icondata_lu::LuBraces, go).hint(entry.identity.folder().to_string())
+        Action::new(&entry.identity.name, super::navigation::icon(&entry.identity), go)
+            .hint(entry.identity.namespace.to_string())
     });
     let actions = commands.filter(|action| action.is_enabled).chain(models).collect();
     let content = move |answer| view! { <Palette actions answer /> }.into_any();

@@ -1,6 +1,7 @@
 //! Where the user is, kept in the query string so that reload and Back work on any static host.
 
 use leptos::prelude::*;
+use schemawright_core::model::Identity;
 use schemawright_core::project::Folder;
 use schemawright_workspace::{ModelId, Workspace};
 use wasm_bindgen::{JsValue, UnwrapThrowExt};
@@ -14,6 +15,7 @@ pub enum Page {
     #[default]
     Welcome,
     Folder(Folder),
+    Tables,
     Model(ModelId),
 }
 
@@ -25,9 +27,14 @@ pub struct Route {
 }
 
 impl Page {
+    /// The page that lists a model.
+    pub fn around(identity: &Identity) -> Self {
+        identity.folder().map_or(Self::Tables, Self::Folder)
+    }
+
     pub fn exists_in(&self, workspace: &Workspace) -> bool {
         match self {
-            Self::Welcome => true,
+            Self::Welcome | Self::Tables => true,
             Self::Folder(folder) => workspace.folders().contains(folder),
             Self::Model(id) => workspace.current(id).is_some(),
         }
@@ -39,7 +46,11 @@ impl Route {
         let query =
             window().location().search().and_then(|search| UrlSearchParams::new_with_str(&search)).unwrap_throw();
         let folder = query.get("device").map(|device_type| Folder { device_type, message_type: query.get("message") });
-        let page = query.get("model").map(|id| Page::Model(ModelId(id))).or(folder.map(Page::Folder));
+        let page = query
+            .get("model")
+            .map(|id| Page::Model(ModelId(id)))
+            .or(folder.map(Page::Folder))
+            .or(query.has("tables").then_some(Page::Tables));
         let mode = if query.get("view").as_deref() == Some("text") { Mode::Text } else { Mode::Form };
         Self { project: query.get("project"), page: page.unwrap_or_default(), mode }
     }
@@ -61,6 +72,7 @@ impl Route {
     fn address(&self) -> String {
         let page = match &self.page {
             Page::Welcome => vec![],
+            Page::Tables => vec![("tables", Some("all"))],
             Page::Folder(folder) => {
                 vec![("device", Some(&*folder.device_type)), ("message", folder.message_type.as_deref())]
             }

@@ -19,6 +19,8 @@ pub struct Studio {
     pub mode: RwSignal<Mode>,
     /// The one pane that a narrow screen shows.
     pub pane: RwSignal<Pane>,
+    /// Says that the page is to start afresh with a handover, even if it is the one that is open.
+    pub visits: RwSignal<u32>,
     handover: StoredValue<Handover, LocalStorage>,
 }
 
@@ -48,6 +50,7 @@ impl Studio {
             page: RwSignal::default(),
             mode: RwSignal::default(),
             pane: RwSignal::new(Pane::Main),
+            visits: RwSignal::new(0),
             handover: StoredValue::new_local(Handover::default()),
         };
         Effect::new(move || {
@@ -74,6 +77,7 @@ impl Studio {
     }
 
     pub fn go_with(self, page: Page, handover: Handover) {
+        *self.visits.write() += u32::from(!handover.files.is_empty());
         self.handover.set_value(handover);
         self.go(page);
     }

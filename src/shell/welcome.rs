@@ -1,8 +1,10 @@
 //! The first page: paste anything, open the example, or start blank.
 
-use icondata_lu::{LuFilePlus, LuLightbulb};
+use icondata_lu::{LuFilePlus, LuLightbulb, LuTable2};
 use leptos::prelude::*;
 use schemawright_core::diagnostic::Diagnostic;
+use schemawright_core::model::Kind;
+use schemawright_core::sql::is_script;
 use schemawright_core::text;
 use schemawright_core::wording::counted;
 use schemawright_worker::{Check, Infer};
@@ -11,6 +13,7 @@ use super::commands::Command;
 use super::{Studio, folders, open};
 use crate::browser::task::{self, debounce, spawn_owned};
 use crate::browser::{files, worker};
+use crate::editor::kinds;
 use crate::widgets::{Icon, Notes, TextArea};
 
 /// What the pasted text turned out to be.
@@ -55,13 +58,13 @@ pub fn Welcome() -> impl IntoView {
         <div class="welcome">
             <h1>"Model your data. Run the model on it."</h1>
             <p class="lead">
-                "Describe what a device sends, try it on real messages, and see the rows that it would store, to the last digit."
+                "Describe what a device sends or what a database holds, and try it on real messages and rows, to the last digit."
             </p>
             <TextArea
                 value=pasted
                 on_input=move |text| pasted.set(text)
                 attr:aria-label="Paste anything"
-                attr:placeholder="Paste JSON messages or a schema here, or drop files anywhere"
+                attr:placeholder="Paste JSON messages, SQL or a model here, or drop files anywhere"
                 attr:data-own-undo=true
             />
             <div aria-live="polite">{verdict}</div>
@@ -69,12 +72,17 @@ pub fn Welcome() -> impl IntoView {
                 <button on:click=move |_| Command::OpenExample.run(studio)>
                     <Icon icon=LuLightbulb />
                     <strong>"Open the example"</strong>
-                    <span>"A boiler and a weather station, with one bad message to find."</span>
+                    <span>"Two devices with one bad message to find, and the tables around them."</span>
                 </button>
                 <button on:click=move |_| Command::NewSchema.run(studio)>
                     <Icon icon=LuFilePlus />
                     <strong>"Start blank"</strong>
                     <span>"Build a schema item by item, or type it as text."</span>
+                </button>
+                <button on:click=move |_| Command::NewTable.run(studio)>
+                    <Icon icon=LuTable2 />
+                    <strong>"Start a table"</strong>
+                    <span>"Type its fields, and write rows to it in a real SQLite."</span>
                 </button>
             </div>
             <p class="fine-print">
@@ -88,11 +96,13 @@ async fn recognise(text: String) -> Recognised {
     let recognised = if text::is_ours(&text) {
         let (kind, action) =
             if text::is_project(&text) { ("project", "Open project") } else { ("model", "Open model") };
-        worker::run(Check { text, taken: None }).await.map(|problems| Recognised {
+        worker::run(Check { text, surroundings: None }).await.map(|problems| Recognised {
             sentence: format!("Recognised a Schemawright {kind}, with {}.", counted(problems.len(), "problem")),
             notes: problems.into_iter().map(open::located).collect(),
             action: Some(action),
         })
+    } else if is_script(&text) {
+        Ok(Recognised { sentence: "Recognised SQL.".to_owned(), notes: Vec::new(), action: Some("Preview the import") })
     } else {
         let job = Infer { stem: String::new(), framing: None };
         worker::run_on(job, &[files::from_text("", &text)], |_| ()).await.map(|inferred| Recognised {
@@ -109,5 +119,8 @@ async fn take_in(studio: Studio, text: String) -> Option<()> {
         return open::ours(studio, &text).await;
     }
     let data = vec![files::from_text("", &text)];
+    if is_script(&text) {
+        return kinds::import(Kind::Table, studio, data).await;
+    }
     open::open_inferred(studio, &folders::current(studio), open::infer(&data, None).await?, data).await
 }

@@ -1,4 +1,4 @@
-//! IndexedDB: one object store of text, keyed `project/record`.
+//! IndexedDB: one object store of text, keyed `project/record`, and one that has each project's sandbox.
 
 use std::sync::Arc;
 
@@ -7,12 +7,15 @@ use indexed_db_futures::error::{DomException, Error, OpenDbError};
 use indexed_db_futures::prelude::*;
 use indexed_db_futures::transaction::{Transaction, TransactionDurability, TransactionMode, TransactionOptions};
 use indexed_db_futures::{KeyRange, Result};
+use js_sys::Array;
 use schemawright_workspace::{Decision, NAME_RECORD, Records, Write, project_name};
-use wasm_bindgen::JsValue;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::Blob;
 
 const NAME: &str = "schemawright";
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 const DOCUMENTS: &str = "documents";
+const SANDBOXES: &str = "sandboxes";
 
 pub struct Database(Connection);
 
@@ -20,6 +23,13 @@ pub struct Database(Connection);
 pub struct ProjectName {
     pub id: String,
     pub name: String,
+}
+
+/// The bytes of a SQLite database. No two have the same revision.
+#[derive(Debug, Clone)]
+pub struct StoredSandbox {
+    pub revision: String,
+    pub bytes: Blob,
 }
 
 impl Database {
@@ -34,7 +44,13 @@ impl Database {
                 on_blocked();
                 Ok(())
             })
-            .with_on_upgrade_needed(|_, connection| connection.create_object_store(DOCUMENTS).build().map(drop));
+            .with_on_upgrade_needed(|_, connection| {
+                let is_new = |name: &&str| connection.object_store_names().all(|known| known != *name);
+                [DOCUMENTS, SANDBOXES]
+                    .into_iter()
+                    .filter(is_new)
+                    .try_for_each(|name| connection.create_object_store(name).build().map(drop))
+            });
         let connection = opening.await.map_err(|error| match error {
             OpenDbError::Base(error) => explain(&error),
             _ => "This browser gives the page no storage.".to_owned(),
@@ -79,8 +95,10 @@ impl Database {
     pub async fn write(&self, project: &str, writes: &[Write]) -> Result<bool> {
         // Drafts are written at every keystroke, so only saves wait for the disk.
         let is_draft = writes.iter().all(Write::is_draft);
-        let transaction =
-            self.writing(if is_draft { TransactionDurability::Default } else { TransactionDurability::Strict })?;
+        let transaction = self.writing(
+            &[DOCUMENTS],
+            if is_draft { TransactionDurability::Default } else { TransactionDurability::Strict },
+        )?;
         let store = transaction.object_store(DOCUMENTS)?;
         let key = |write: &Write| format!("{project}/{}", write.record);
         let reads = writes.iter().map(|write| store.get::<JsValue, _, _>(key(write)).primitive());
@@ -101,21 +119,52 @@ impl Database {
         transaction.commit().await.map(|()| true)
     }
 
-    /// Makes `records` the whole of `project`. With none, the project is gone.
-    pub async fn replace(&self, project: &str, records: &Records) -> Result<()> {
-        let transaction = self.writing(TransactionDurability::Strict)?;
+    /// Makes `records` and `sandbox` the whole of `project`. With neither, the project is gone.
+    pub async fn replace(&self, project: &str, records: &Records, sandbox: Option<&StoredSandbox>) -> Result<()> {
+        let transaction = self.writing(&[DOCUMENTS, SANDBOXES], TransactionDurability::Strict)?;
         let store = transaction.object_store(DOCUMENTS)?;
         store.delete::<String, _>(range(project)).primitive()?.await?;
         for (record, text) in records {
             store.put(&**text).with_key(format!("{project}/{record}")).without_key_type().primitive()?.await?;
         }
+        put_sandbox(&transaction, project, sandbox)?;
         transaction.commit().await
     }
 
-    fn writing(&self, durability: TransactionDurability) -> Result<Transaction<'_>> {
+    pub async fn sandbox(&self, project: &str) -> Result<Option<StoredSandbox>> {
+        get_sandbox(&self.0.transaction(SANDBOXES).build()?, project).await
+    }
+
+    /// False, with nothing written, unless the stored sandbox still has the revision `expected`.
+    pub async fn write_sandbox(&self, project: &str, expected: &str, sandbox: Option<&StoredSandbox>) -> Result<bool> {
+        let transaction = self.writing(&[SANDBOXES], TransactionDurability::Default)?;
+        if get_sandbox(&transaction, project).await?.map(|stored| stored.revision).unwrap_or_default() != expected {
+            return Ok(false);
+        }
+        put_sandbox(&transaction, project, sandbox)?;
+        transaction.commit().await.map(|()| true)
+    }
+
+    fn writing(&self, stores: &[&str], durability: TransactionDurability) -> Result<Transaction<'_>> {
         let mut options = TransactionOptions::new();
         options.set_durability(durability);
-        self.0.transaction(DOCUMENTS).with_mode(TransactionMode::Readwrite).with_options(options).build()
+        self.0.transaction(stores).with_mode(TransactionMode::Readwrite).with_options(options).build()
+    }
+}
+
+async fn get_sandbox(transaction: &Transaction<'_>, project: &str) -> Result<Option<StoredSandbox>> {
+    let record: Option<JsValue> = transaction.object_store(SANDBOXES)?.get(project.to_owned()).primitive()?.await?;
+    let parts = record.and_then(|record| record.dyn_into::<Array>().ok());
+    Ok(parts.and_then(|parts| {
+        Some(StoredSandbox { revision: parts.get(0).as_string()?, bytes: parts.get(1).dyn_into().ok()? })
+    }))
+}
+
+fn put_sandbox(transaction: &Transaction<'_>, project: &str, sandbox: Option<&StoredSandbox>) -> Result<()> {
+    let (store, key) = (transaction.object_store(SANDBOXES)?, project.to_owned());
+    match sandbox.map(|sandbox| JsValue::from(Array::of2(&sandbox.revision.as_str().into(), &sandbox.bytes))) {
+        Some(record) => store.put(record).with_key(key).without_key_type().primitive().map(drop),
+        None => store.delete(key).primitive().map(drop),
     }
 }
 

@@ -1,6 +1,7 @@
 //! The open project as a signal, kept in step with the database and with other tabs.
 
 mod database;
+mod sandbox;
 
 use std::rc::Rc;
 
@@ -13,6 +14,7 @@ use web_sys::BroadcastChannel;
 
 pub use self::database::ProjectName;
 use self::database::{Database, explain};
+use self::sandbox::Unstored;
 use crate::browser::preferences;
 
 /// The project of a first visit. It has one id everywhere, so that two tabs opened together share it.
@@ -25,6 +27,8 @@ pub struct Store {
     pub project: ReadSignal<Option<String>>,
     pub projects: ReadSignal<Vec<ProjectName>>,
     pub status: ReadSignal<Status>,
+    /// The sandbox, while it is in memory alone.
+    pub unstored_sandbox: RwSignal<Option<Unstored>, LocalStorage>,
     set_workspace: WriteSignal<Workspace>,
     set_project: WriteSignal<Option<String>>,
     set_projects: WriteSignal<Vec<ProjectName>>,
@@ -46,6 +50,8 @@ pub enum Status {
 struct Link {
     /// The lock makes reads and writes take turns.
     database: Mutex<Result<Database, String>>,
+    /// Held from reading the sandbox to writing it back.
+    sandbox_turn: Mutex<()>,
     other_tabs: BroadcastChannel,
     tab: Tab,
 }
@@ -54,6 +60,7 @@ impl Store {
     pub fn new() -> Self {
         let link = Link {
             database: Mutex::new(Err(String::new())),
+            sandbox_turn: Mutex::new(()),
             other_tabs: BroadcastChannel::new("schemawright").unwrap_throw(),
             tab: preferences::new_tab(),
         };
@@ -62,7 +69,19 @@ impl Store {
         let (projects, set_projects) = signal(Vec::new());
         let (status, set_status) = signal(Status::Stored);
         let link = StoredValue::new_local(Rc::new(link));
-        Self { workspace, project, projects, status, set_workspace, set_project, set_projects, set_status, link }
+        let unstored_sandbox = RwSignal::new_local(None);
+        Self {
+            workspace,
+            project,
+            projects,
+            status,
+            unstored_sandbox,
+            set_workspace,
+            set_project,
+            set_projects,
+            set_status,
+            link,
+        }
     }
 
     pub async fn connect(self) {
@@ -101,7 +120,9 @@ impl Store {
 
     /// Whether leaving now would lose work.
     pub fn is_at_risk(self) -> bool {
-        self.status.get_untracked() == Status::Writing || self.workspace.read_untracked().has_unstored()
+        self.status.get_untracked() == Status::Writing
+            || self.workspace.read_untracked().has_unstored()
+            || self.unstored_sandbox.read_untracked().is_some()
     }
 
     fn change<T>(self, change: impl FnOnce(&mut Workspace) -> T) -> T {
@@ -170,6 +191,7 @@ impl Store {
     pub async fn open(self, project: String) {
         let show = |records: &Records| {
             preferences::set_last_project(&project);
+            self.unstored_sandbox.set(None);
             self.set_workspace.set(Workspace::open(self.link.get_value().tab.clone(), records));
             self.set_project.set(Some(project.clone()));
         };
@@ -184,14 +206,20 @@ impl Store {
     /// Copies every record of the open project, and returns the id of the copy.
     pub async fn duplicate(self) -> Option<String> {
         let (project, copy) = (self.project.get_untracked()?, crate::browser::unique_id());
-        self.with_database(async |database| database.replace(&copy, &database.records(&project).await?).await).await?;
+        self.with_database(async |database| {
+            database
+                .replace(&copy, &database.records(&project).await?, database.sandbox(&project).await?.as_ref())
+                .await
+        })
+        .await?;
         Some(copy)
     }
 
     /// Deletes the open project, whose place must then be taken by another.
     pub async fn delete(self) -> Option<()> {
         let project = self.project.get_untracked()?;
-        self.with_database(async |database| database.replace(&project, &Records::new()).await).await?;
+        self.with_database(async |database| database.replace(&project, &Records::new(), None).await).await?;
+        self.unstored_sandbox.set(None);
         self.set_project.set(None);
         self.set_workspace.set(Workspace::default());
         self.set_status.set(Status::Stored);

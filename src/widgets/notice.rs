@@ -48,12 +48,18 @@ pub fn Notice(tone: Tone, children: Children) -> impl IntoView {
     }
 }
 
-/// The first of some diagnostics, as a list.
 #[component]
 pub fn Notes(notes: Vec<Diagnostic>) -> impl IntoView {
+    let sentences = notes.into_iter().map(|note| note.message).collect();
+    view! { <Sentences sentences /> }
+}
+
+/// The first of them, as a list.
+#[component]
+pub fn Sentences(sentences: Vec<String>) -> impl IntoView {
     const SHOWN: usize = 200;
-    let more = notes.len().checked_sub(SHOWN).filter(|&more| more > 0).map(|more| format!("… and {more} more"));
-    let lines = notes.into_iter().take(SHOWN).map(|note| note.message).chain(more);
+    let more = sentences.len().checked_sub(SHOWN).filter(|&more| more > 0).map(|more| format!("… and {more} more"));
+    let lines = sentences.into_iter().take(SHOWN).chain(more);
     view! {
         <ul class="notes" tabindex="0">
             {lines.map(|line| view! { <li>{line}</li> }).collect_view()}

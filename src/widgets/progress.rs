@@ -17,7 +17,7 @@ pub async fn with_progress<T>(title: &'static str, work: impl AsyncFnOnce(&dyn F
         dialog::show::<()>("dialog", title, move |answer| {
             view! {
                 <div class="dialog-body">
-                    <progress aria-label=title value=move || shown.get()></progress>
+                    <progress aria-label=title value=move || Some(shown.get()).filter(|&done| done != 0.0)></progress>
                 </div>
                 <div class="dialog-buttons">
                     <button on:click=move |_| answer.cancel()>"Cancel"</button>

@@ -43,6 +43,15 @@ impl Viewport {
         }
     }
 
+    /// Scrolls sideways as far as it takes to show these pixels.
+    pub fn bring_across(self, wanted: Range<usize>) {
+        if let Some(element) = self.element.get_untracked() {
+            let left =
+                pixels(element.scroll_left()).max((wanted.end + 10).saturating_sub(pixels(element.client_width())));
+            element.set_scroll_left(left.min(wanted.start).try_into().unwrap_or(0));
+        }
+    }
+
     fn measure(self) {
         if let Some(element) = self.element.get_untracked() {
             self.scrolled.set((pixels(element.scroll_left()), pixels(element.scroll_top())));

@@ -40,6 +40,46 @@ export class Studio {
     await expect(this.footer).toContainText("0 problems");
   }
 
+  goTo = (name) => this.models.and(this.page.getByRole("link", { name, exact: true })).click();
+  grid = (name) => this.page.getByRole("grid", { name });
+  cell = (grid, text) =>
+    this.grid(grid)
+      .locator("[role=gridcell]:not(.cursor)")
+      .filter({ hasText: RegExp(`^${text}$`) })
+      .first();
+
+  async openTable(project, name) {
+    await this.open(project);
+    await expect(this.storage).toHaveText("Saved");
+    await this.goTo(name);
+    await expect(this.grid("Rows")).toBeVisible();
+  }
+
+  /** The sandbox's rows, less the one that is there to type in. */
+  async expectRows(...rows) {
+    const text = (rows) =>
+      rows.map((row) =>
+        [...row.querySelectorAll("[role=gridcell]:not(.cursor)")].map((cell) => cell.textContent).join(" "),
+      );
+    await expect
+      .poll(async () => (await this.grid("Rows").getByRole("row").evaluateAll(text)).slice(1, -1))
+      .toEqual(rows);
+  }
+
+  /** Types, with tabs and line ends as the keys Tab and Enter. */
+  async keys(text) {
+    for (const key of text) await (key === "\t" ? this.page.keyboard.press("Tab") : this.page.keyboard.type(key));
+  }
+
+  paste = (text) =>
+    this.page.evaluate((text) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", text);
+      document.activeElement.dispatchEvent(
+        new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }),
+      );
+    }, text);
+
   async menu(button, item, scope) {
     await this.page
       .getByRole("button", { name: button })

@@ -1,18 +1,20 @@
-//! What each command does.
+//! The commands on any model, and on payload schemas.
 
 use std::io::{Write, stdout};
 use std::path::Path;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use schemawright_core::diagnostic::Diagnostic;
+use schemawright_core::model::{Kind, Model};
 use schemawright_core::payload::{Inference, RowSink, Schema, Validator};
 use schemawright_core::report::Report;
-use schemawright_core::{model::Model, text};
-use schemawright_formats::Target;
+use schemawright_core::tabular::Conventions;
+use schemawright_core::text;
+use schemawright_formats::json_schema;
 use schemawright_formats::rows::RowWriter;
 
-use crate::models::{self, Source};
-use crate::{Data, Models, Verdict, data, render};
+use crate::models::{self, Selection, Source};
+use crate::{Data, Models, Output, Verdict, data, render, tables};
 
 pub fn check(file: &Path, json: bool) -> Result<Verdict> {
     let source = Source::read(file)?;
@@ -45,46 +47,45 @@ pub fn infer(data: &Data, name: Option<String>) -> Result<Verdict> {
     Ok(Verdict::of(inferred.notes.iter().any(Diagnostic::is_error)))
 }
 
-pub fn validate(models: &Models, data: &Data, json: bool) -> Result<Verdict> {
-    let Some(schemas) = message_type(models)? else { return Ok(Verdict::HasErrors) };
-    let report = run(&schemas, data, (), |()| Ok(()))?;
-    write!(stdout(), "{}", if json { text::to_json(&report) } else { render::report(&report) })?;
+pub fn validate(models: &Models, data: &Data, output: Output, conventions: Conventions) -> Result<Verdict> {
+    let likely = if data.files.iter().all(|file| tables::has_rows(file)) { Kind::Table } else { Kind::Payload };
+    let Some(selection) = models::select(models, Some(likely))? else { return Ok(Verdict::HasErrors) };
+    let report = match (selection.models().all(|model| model.table().is_some()), output) {
+        (true, _) => tables::validate(&selection, data, output, conventions)?,
+        (false, Output::Report { .. }) => run(&message_type(&selection)?, data, (), |()| Ok(()))?,
+        (false, Output::Rows) => {
+            let schemas = message_type(&selection)?;
+            let writer = RowWriter::of_all(schemas.iter().map(Schema::columns));
+            run(&schemas, data, writer, |writer| Ok(stdout().write_all(writer.output.drain(..).as_slice())?))?
+        }
+    };
+    match output {
+        Output::Report { json } => {
+            write!(stdout(), "{}", if json { text::to_json(&report) } else { render::report(&report) })?;
+        }
+        Output::Rows => eprint!("{}", render::report(&report)),
+    }
     Ok(Verdict::of(report.invalid > 0))
 }
 
-pub fn rows(models: &Models, data: &Data) -> Result<Verdict> {
-    let Some(schemas) = message_type(models)? else { return Ok(Verdict::HasErrors) };
-    let report = run(&schemas, data, RowWriter::of_all(&schemas), |writer| {
-        Ok(stdout().write_all(writer.output.drain(..).as_slice())?)
-    })?;
-    eprint!("{}", render::report(&report));
-    Ok(Verdict::of(report.invalid > 0))
-}
-
-pub fn export(models: &Models, target: Target) -> Result<Verdict> {
-    let Some(schemas) = models::select(models)? else { return Ok(Verdict::HasErrors) };
-    // A script can create many tables, but a JSON Schema is one document.
-    ensure!(schemas.len() == 1 || target != Target::JsonSchema, models::ask_which(&schemas));
-    for (index, schema) in schemas.iter().enumerate() {
-        let is_first_of_name = schemas[..index].iter().all(|other| !other.name.eq_ignore_ascii_case(&schema.name));
-        ensure!(is_first_of_name, "two tables would be named {}; {}", schema.name, models::ask_which(&schemas));
-    }
-    let exports: Vec<_> = schemas.iter().map(|schema| target.export(schema)).collect();
-    write!(stdout(), "{}", exports.iter().map(|export| export.value.as_str()).collect::<Vec<_>>().join("\n"))?;
-    for export in &exports {
-        render::print_notes(&export.notes);
-    }
+pub fn export_json_schema(models: &Models) -> Result<Verdict> {
+    let Some(selection) = models::select(models, Some(Kind::Payload))? else { return Ok(Verdict::HasErrors) };
+    ensure!(
+        selection.models().any(|model| model.schema().is_some()),
+        "JSON Schema is for payload schemas; export a table as SQL"
+    );
+    let [Model::Payload(schema)] = selection.models().collect::<Vec<_>>()[..] else { bail!(selection.ask_which()) };
+    let export = json_schema::export(schema);
+    write!(stdout(), "{}", text::to_json(&export.value))?;
+    render::print_notes(&export.notes);
     Ok(Verdict::Fine)
 }
 
 /// The selected schemas, which can be tried together only if they are of one message type.
-fn message_type(models: &Models) -> Result<Option<Vec<Schema>>> {
-    let schemas = models::select(models)?;
-    if let Some(schemas @ [first, ..]) = schemas.as_deref() {
-        let is_alone_or_named = schemas.len() == 1 || models.model.is_some();
-        let is_beside_first = |schema: &Schema| schema.folder() == first.folder();
-        ensure!(is_alone_or_named && schemas.iter().all(is_beside_first), models::ask_which(schemas));
-    }
+fn message_type(selection: &Selection) -> Result<Vec<Schema>> {
+    let schemas: Vec<Schema> = selection.models().filter_map(Model::schema).cloned().collect();
+    let is_one_folder = schemas.iter().all(|schema| schema.folder() == schemas[0].folder());
+    ensure!(is_one_folder && (schemas.len() == 1 || selection.is_named), selection.ask_which());
     Ok(schemas)
 }
 

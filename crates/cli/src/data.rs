@@ -18,7 +18,14 @@ pub fn name(file: &Path) -> String {
     if is_standard_input(file) { "standard input".to_owned() } else { file.display().to_string() }
 }
 
-pub fn open(file: &Path) -> Result<Box<dyn Read>> {
+/// The whole file or, so that the caller can refuse it, one byte more than `limit`.
+pub fn read(file: &Path, limit: u32) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    open(file)?.take(u64::from(limit) + 1).read_to_end(&mut bytes).with_context(|| cannot_read(file))?;
+    Ok(bytes)
+}
+
+fn open(file: &Path) -> Result<Box<dyn Read>> {
     if is_standard_input(file) {
         return Ok(Box::new(io::stdin()));
     }

@@ -4,6 +4,7 @@ mod commands;
 mod data;
 mod models;
 mod render;
+mod tables;
 
 use std::io::ErrorKind;
 use std::path::PathBuf;
@@ -12,7 +13,9 @@ use std::process::ExitCode;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser};
 use schemawright_core::input::Framing;
-use schemawright_formats::Target;
+use schemawright_core::sql::Dialect;
+use schemawright_core::tabular::{Conventions, DecimalMark};
+use schemawright_core::value::DateOrder;
 use strum::VariantNames;
 
 /// Checks data models and runs them on real data.
@@ -37,7 +40,7 @@ enum Command {
         #[arg(long)]
         name: Option<String>,
     },
-    /// Runs a model on messages and prints a report
+    /// Runs a model on messages or rows, and prints a report
     Validate {
         #[command(flatten)]
         models: Models,
@@ -46,16 +49,36 @@ enum Command {
         /// Print the report as JSON
         #[arg(long)]
         json: bool,
-        /// Print the rows of the valid messages as NDJSON
+        /// Print the rows that pass as NDJSON
         #[arg(long, conflicts_with = "json")]
         rows: bool,
+        /// Which comes first in a date such as 03/04/2031, where a file does not settle it
+        #[arg(long, value_name = "ORDER", value_parser = one_of::<DateOrder>())]
+        dates: Option<DateOrder>,
+        /// The decimal mark in a number such as 1,234, where a file does not settle it
+        #[arg(long, value_name = "MARK", value_parser = one_of::<DecimalMark>())]
+        decimal: Option<DecimalMark>,
     },
-    /// Prints a model in another format
+    /// Prints a project with the tables of SQL scripts or SQLite files
+    Import {
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// The dialect [default: told from the text]
+        #[arg(long, value_name = "FORMAT", value_parser = dialect_or("sql"))]
+        from: Option<Format>,
+        /// Take the logical deletes and version fields that the names suggest
+        #[arg(long)]
+        suggested: bool,
+    },
+    /// Prints models in another format
     Export {
         #[command(flatten)]
         models: Models,
-        #[arg(long, value_name = "FORMAT", value_parser = one_of::<Target>())]
-        to: Target,
+        #[arg(long, value_name = "FORMAT", value_parser = dialect_or("json-schema"))]
+        to: Format,
+        /// Print the statements that read and write rows, rather than those that create tables
+        #[arg(long)]
+        statements: bool,
     },
 }
 
@@ -63,19 +86,25 @@ enum Command {
 struct Models {
     /// A model or a project
     file: PathBuf,
-    /// A schema or a message type, qualified where ambiguous: DEVICE/MESSAGE/SCHEMA
+    /// A model or a message type, qualified where ambiguous: DEVICE/MESSAGE/SCHEMA, or STORE/SCHEMA/TABLE
     #[arg(long, value_name = "NAME")]
     model: Option<String>,
 }
 
 #[derive(Args)]
 struct Data {
-    /// Files of JSON messages
+    /// JSON messages; for a table, delimited text, a SQL dump or a SQLite file
     #[arg(required = true, value_name = "DATA")]
     files: Vec<PathBuf>,
     /// How each file holds its messages [default: told from its start]
     #[arg(long, value_parser = one_of::<Framing>())]
     framing: Option<Framing>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Output {
+    Report { json: bool },
+    Rows,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -97,13 +126,28 @@ where
     PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse::<T>())
 }
 
+/// A dialect of SQL, or the one other format that a command has.
+#[derive(Clone, Copy)]
+struct Format(Option<Dialect>);
+
+fn dialect_or(other: &'static str) -> impl TypedValueParser<Value = Format> {
+    let engines = Dialect::VARIANTS.iter().copied().filter(|name| name.parse() != Ok(Dialect::Standard));
+    PossibleValuesParser::new([other].into_iter().chain(engines)).map(|name| Format(name.parse().ok()))
+}
+
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Check { file, json } => commands::check(&file, json),
         Command::Infer { data, name } => commands::infer(&data, name),
-        Command::Validate { models, data, rows: true, .. } => commands::rows(&models, &data),
-        Command::Validate { models, data, json, .. } => commands::validate(&models, &data, json),
-        Command::Export { models, to } => commands::export(&models, to),
+        Command::Validate { models, data, json, rows, dates, decimal } => {
+            let output = if rows { Output::Rows } else { Output::Report { json } };
+            commands::validate(&models, &data, output, Conventions { dates, decimal })
+        }
+        Command::Import { files, from, suggested } => tables::import(&files, from.and_then(|from| from.0), suggested),
+        Command::Export { models, to: Format(None), .. } => commands::export_json_schema(&models),
+        Command::Export { models, to: Format(Some(dialect)), statements } => {
+            tables::export(&models, dialect, statements)
+        }
     };
     match outcome {
         Ok(Verdict::Fine) => ExitCode::SUCCESS,

@@ -1,11 +1,10 @@
 //! Reads a model or project file, and picks the models that `--model` names.
 
-use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use schemawright_core::model::Model;
-use schemawright_core::payload::Schema;
+use schemawright_core::model::{Identity, Kind, Model};
+use schemawright_core::project::Project;
 use schemawright_core::wording::intended;
 use schemawright_core::{input, text};
 
@@ -18,54 +17,69 @@ pub struct Source {
 
 impl Source {
     pub fn read(file: &Path) -> Result<Self> {
-        let mut bytes = Vec::new();
-        data::open(file)?
-            .take(u64::from(text::SIZE_LIMIT) + 1)
-            .read_to_end(&mut bytes)
-            .with_context(|| data::cannot_read(file))?;
+        let bytes = data::read(file, text::SIZE_LIMIT)?;
         let text = input::decode(&bytes).map_err(|why| anyhow!(why)).with_context(|| data::cannot_read(file))?;
         Ok(Self { name: data::name(file), text })
     }
 }
 
-/// At least one schema. None, once the errors are printed, if the file is unreadable or a selected schema has errors.
-pub fn select(models: &Models) -> Result<Option<Vec<Schema>>> {
-    let source = Source::read(&models.file)?;
-    let text::Reading { file, mut problems } = text::check(&source.text);
-    let mut selected = None;
-    if let Some(file) = file {
-        let all: Vec<Schema> = file.into_project().models.into_iter().map(|Model::Payload(schema)| schema).collect();
-        let chosen = choose(&all, models.model.as_deref()).with_context(|| source.name.clone())?;
-        problems
-            .retain(|problem| text::model_index(&problem.diagnostic.path).is_none_or(|index| chosen.contains(&index)));
-        selected = Some(chosen.into_iter().map(|index| all[index].clone()).collect());
-    }
-    anstream::eprint!("{}", render::problems(&source, &problems));
-    Ok(selected.filter(|_| !problems.iter().any(|problem| problem.diagnostic.is_error())))
+/// At least one model of a project.
+pub struct Selection {
+    pub project: Project,
+    pub chosen: Vec<usize>,
+    /// Whether `--model` chose them.
+    pub is_named: bool,
 }
 
-/// The positions of the schemas with this name or, failing that, of those in the message type with this name.
-fn choose(all: &[Schema], name: Option<&str>) -> Result<Vec<usize>> {
+impl Selection {
+    pub fn models(&self) -> impl Iterator<Item = &Model> {
+        self.chosen.iter().map(|&index| &self.project.models[index])
+    }
+
+    pub fn ask_which(&self) -> String {
+        ask_which(self.models().map(Model::identity))
+    }
+}
+
+/// Of models of several kinds, those of the `likely` one are taken. None, once the errors are printed, if the file is
+/// unreadable or a selected model has errors.
+pub fn select(models: &Models, likely: Option<Kind>) -> Result<Option<Selection>> {
+    let source = Source::read(&models.file)?;
+    let text::Reading { file, mut problems } = text::check(&source.text);
+    let mut selection = None;
+    if let Some(project) = file.map(text::File::into_project) {
+        let all: Vec<Identity> = project.models.iter().map(Model::identity).collect();
+        let mut chosen = choose(&all, models.model.as_deref()).with_context(|| source.name.clone())?;
+        let is_likely = |&index: &usize| Some(all[index].kind()) == likely;
+        if chosen.iter().any(is_likely) {
+            chosen.retain(is_likely);
+        }
+        problems
+            .retain(|problem| text::model_index(&problem.diagnostic.path).is_none_or(|index| chosen.contains(&index)));
+        selection = Some(Selection { project, chosen, is_named: models.model.is_some() });
+    }
+    anstream::eprint!("{}", render::problems(&source, &problems));
+    Ok(selection.filter(|_| !problems.iter().any(|problem| problem.diagnostic.is_error())))
+}
+
+/// The positions of the models with this name or, failing that, of those in the namespace with this name.
+fn choose(all: &[Identity], name: Option<&str>) -> Result<Vec<usize>> {
     ensure!(!all.is_empty(), "the project has no models");
     let Some(name) = name else { return Ok((0..all.len()).collect()) };
-    let named = |depth: usize| -> Vec<usize> {
-        let has_name = |schema: &Schema| (0..depth).any(|start| qualified(schema)[start..depth].join("/") == name);
-        (0..all.len()).filter(|&index| has_name(&all[index])).collect()
+    let has_name = |identity: &Identity, depth: usize| {
+        let parts = identity.parts().map(|(_, part)| part);
+        let parts: Vec<&str> = parts[..depth].iter().copied().filter(|part| !part.is_empty()).collect();
+        (0..parts.len()).any(|start| ["/", "."].iter().any(|mark| parts[start..].join(mark) == name))
     };
+    let named = |depth: usize| -> Vec<usize> { (0..all.len()).filter(|&index| has_name(&all[index], depth)).collect() };
     [named(3), named(2)].into_iter().find(|found| !found.is_empty()).ok_or_else(|| {
-        let meant = intended(name, all.iter().map(|schema| schema.name.as_str()));
-        anyhow!(
-            "no model is named {name}; {}",
-            meant.map_or_else(|| ask_which(all), |meant| format!("did you mean {meant}?"))
-        )
+        let meant = intended(name, all.iter().map(|identity| identity.name.as_str()));
+        let advice = meant.map_or_else(|| ask_which(all.iter().cloned()), |meant| format!("did you mean {meant}?"));
+        anyhow!("no model is named {name}; {advice}")
     })
 }
 
-pub fn ask_which(schemas: &[Schema]) -> String {
-    let names: Vec<String> = schemas.iter().map(|schema| format!("\n  {}", qualified(schema).join("/"))).collect();
-    format!("choose a schema, or a message type as DEVICE/MESSAGE, with --model:{}", names.concat())
-}
-
-fn qualified(schema: &Schema) -> [&str; 3] {
-    [&schema.device_type, &schema.message_type, &schema.name]
+fn ask_which(identities: impl Iterator<Item = Identity>) -> String {
+    let names: Vec<String> = identities.map(|identity| format!("\n  {identity}")).collect();
+    format!("choose a model, or a message type as DEVICE/MESSAGE, with --model:{}", names.concat())
 }

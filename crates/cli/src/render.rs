@@ -68,6 +68,6 @@ fn violation(Violation { rule, file, line, path, message, model, .. }: &Violatio
 }
 
 /// Keys come from the data, and must not steer the terminal.
-fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     text.replace(char::is_control, "\u{FFFD}")
 }

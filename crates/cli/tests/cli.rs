@@ -114,3 +114,39 @@ fn what_cannot_run_exits_2_and_what_has_errors_1() {
     ];
     assert_eq!(codes.map(|arguments| run(arguments, "{").code), [2, 2, 2, 1, 1]);
 }
+
+#[test]
+fn a_script_is_imported_and_exported_in_another_dialect() {
+    let project = run(
+        "import -",
+        "CREATE TABLE `t` (id int AUTO_INCREMENT PRIMARY KEY, version int);\nCREATE VIEW v AS SELECT 1;",
+    );
+    assert_snapshot!(project.err, @"
+    skipped: Views (line 2)
+    suggested: t: optimistic locking on version (--suggested takes this)
+    read 1 table as MySQL (--from changes this)
+    ");
+    assert_snapshot!(run("export - --to sqlserver", &project.out).out, @"
+    CREATE TABLE [t] (
+      [id]      int IDENTITY(1,1) NOT NULL,
+      [version] int NULL,
+      PRIMARY KEY ([id])
+    );
+    GO
+    ");
+    assert_eq!((project.code, run("import -", "SELECT 1").code), (0, 1));
+}
+
+#[test]
+fn a_table_validates_delimited_text() {
+    let ran = run("validate shop.json - --model order_lines --rows", "order_id;position;amount\n1;1;0,0625\n1;1;2\n");
+    assert_snapshot!(format!("{}\n{}{}", ran.code, ran.out, ran.err), @r#"
+    1
+    {"order_id":1,"position":1,"amount":0.0625}
+    line 3  order_id + position  another row has this key [primary-key]
+    2 records: 1 valid, 1 invalid (1 primary-key)
+    "#);
+    let open =
+        |flags| run(&format!("validate shop.json - --model order_lines{flags}"), "order_id;position;amount\n1;1;1,234");
+    assert!(open("").err.contains("--decimal comma") && [open("").code, open(" --decimal comma").code] == [2, 0]);
+}

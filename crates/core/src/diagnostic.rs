@@ -41,6 +41,12 @@ pub enum Code {
     TupleOrder,
     PayloadTimestamp,
     Bounds,
+    /// A name that nothing has.
+    Dangling,
+    /// A relation that no database could make a foreign key.
+    Unenforceable,
+    ReadOnly,
+    Twin,
     /// An export or an inference could not say everything.
     Loss,
 }
@@ -52,6 +58,8 @@ pub enum Fix {
     Set(String),
     RenameKey(String),
     Remove,
+    /// Create the table's twin, or bring it up to date. This changes another model.
+    Twin,
 }
 
 impl Diagnostic {
@@ -61,6 +69,12 @@ impl Diagnostic {
 
     pub fn warning(code: Code, path: Path, message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(code, path, message) }
+    }
+
+    /// The error on a `name` that has control characters.
+    pub fn unprintable(name: &str, path: Path) -> Self {
+        let error = Self::error(Code::WrongValue, path, "A name cannot hold line breaks or other control characters.");
+        error.with_fix(Fix::set(name.replace(char::is_control, "")))
     }
 
     pub fn with_fix(self, fix: impl Into<Option<Fix>>) -> Self {
@@ -83,4 +97,10 @@ impl Fix {
 pub struct Noted<T> {
     pub value: T,
     pub notes: Vec<Diagnostic>,
+}
+
+impl<T> Noted<T> {
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Noted<U> {
+        Noted { value: change(self.value), notes: self.notes }
+    }
 }

@@ -18,6 +18,14 @@ impl Formerly {
         self.0.last().map(String::as_str)
     }
 
+    pub fn names(&self) -> impl DoubleEndedIterator<Item = &str> {
+        self.0.iter().map(String::as_str)
+    }
+
+    pub fn contains(&self, name: &str) -> bool {
+        self.names().any(|former| former == name)
+    }
+
     pub fn record(&mut self, old: &str, new: &str) {
         if old != new {
             self.0.retain(|former| former != old && former != new);

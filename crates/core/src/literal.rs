@@ -10,9 +10,10 @@ use serde::ser::Serialize;
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
 pub struct Number(serde_json::Number);
 
-/// A bound or an allowed value.
+/// A bound, a default or an allowed value.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Literal {
+    Boolean(bool),
     Number(Number),
     Text(String),
 }
@@ -44,6 +45,15 @@ impl FromStr for Number {
 }
 
 impl Literal {
+    /// An empty field stands for no value at all, so empty text is typed as `""`.
+    pub fn from_field(text: &str) -> Option<&str> {
+        (!text.is_empty()).then_some(if text == "\"\"" { "" } else { text })
+    }
+
+    pub fn in_field(&self) -> String {
+        if self.as_str().is_empty() { "\"\"" } else { self.as_str() }.to_owned()
+    }
+
     /// What someone typed into a field: a number if it reads as one, otherwise text.
     pub fn typed(text: &str) -> Self {
         text.parse().map_or_else(|_| Self::Text(text.to_owned()), Self::Number)
@@ -51,6 +61,13 @@ impl Literal {
 
     pub fn as_str(&self) -> &str {
         match self {
+            Self::Boolean(boolean) => {
+                if *boolean {
+                    "true"
+                } else {
+                    "false"
+                }
+            }
             Self::Number(number) => number.as_str(),
             Self::Text(text) => text,
         }
@@ -60,6 +77,7 @@ impl Literal {
 impl Serialize for Literal {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
+            Self::Boolean(boolean) => boolean.serialize(serializer),
             Self::Number(number) => number.serialize(serializer),
             Self::Text(text) => text.serialize(serializer),
         }
@@ -76,7 +94,7 @@ impl<'de> Deserialize<'de> for Number {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match deserializer.deserialize_newtype_struct(Self::NEWTYPE, LiteralVisitor)? {
             Literal::Number(number) => Ok(number),
-            Literal::Text(text) => Err(de::Error::invalid_type(de::Unexpected::Str(&text), &"a number")),
+            other => Err(de::Error::invalid_type(de::Unexpected::Str(other.as_str()), &"a number")),
         }
     }
 }
@@ -88,6 +106,10 @@ impl Visitor<'_> for LiteralVisitor {
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a number or text")
+    }
+
+    fn visit_bool<E>(self, boolean: bool) -> Result<Literal, E> {
+        Ok(Literal::Boolean(boolean))
     }
 
     fn visit_str<E>(self, text: &str) -> Result<Literal, E> {

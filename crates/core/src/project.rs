@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{Identity, Model};
 use crate::path::Path;
+use crate::table::{Catalog, Destination, Table};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -17,6 +18,8 @@ pub struct Project {
     /// The folders that hold no model. The others follow from the models.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub device_types: Vec<DeviceType>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sync_destination: Option<Destination>,
     pub models: Vec<Model>,
 }
 
@@ -38,7 +41,7 @@ pub struct Folder {
 impl Project {
     pub fn new(name: &str, folders: impl IntoIterator<Item = Folder>, models: Vec<Model>) -> Self {
         let mut folders: BTreeSet<Folder> = folders.into_iter().collect();
-        for folder in models.iter().map(|model| model.identity().folder()) {
+        for folder in models.iter().filter_map(|model| model.identity().folder()) {
             folders.remove(&folder.device());
             folders.remove(&folder);
         }
@@ -49,7 +52,7 @@ impl Project {
                 _ => device_types.push(DeviceType { name, message_types: message_type.into_iter().collect() }),
             }
         }
-        Self { name: name.to_owned(), device_types, models }
+        Self { name: name.to_owned(), device_types, sync_destination: None, models }
     }
 
     /// The folders that are listed beside the models.
@@ -60,12 +63,25 @@ impl Project {
         })
     }
 
+    pub fn tables(&self) -> impl Iterator<Item = &Table> {
+        self.models.iter().filter_map(Model::table)
+    }
+
+    /// A sentence on the first table that has an error.
+    pub fn first_table_error(&self) -> Option<String> {
+        let catalog = Catalog::new(self.tables(), self.sync_destination);
+        self.tables().find_map(|table| {
+            let error = table.check(&Path::default(), &catalog).into_iter().find(Diagnostic::is_error)?;
+            Some(format!("The table {} has an error. {}", table.full_name(), error.message))
+        })
+    }
+
     pub fn check(&self) -> Vec<Diagnostic> {
-        let mut seen = HashSet::new();
+        let (catalog, mut seen) = (Catalog::new(self.tables(), self.sync_destination), HashSet::new());
         let mut diagnostics = Vec::new();
         for (index, model) in self.models.iter().enumerate() {
             let at = Path::from(["models"]).join(index);
-            diagnostics.extend(model.check(&at));
+            diagnostics.extend(model.check(&at, &catalog));
             diagnostics.extend(seen.replace(model.identity()).map(|taken| name_clash(&taken, &at)));
         }
         diagnostics
@@ -74,7 +90,10 @@ impl Project {
 
 /// The error on a model, standing at `at`, whose identity another model has.
 pub fn name_clash(taken: &Identity, at: &Path) -> Diagnostic {
-    let message = format!("{} already has a schema named \"{}\". Choose another name.", taken.folder(), taken.name);
+    let message = match taken.table_name() {
+        Some(name) => format!("There is a table named \"{name}\" already. Choose another name."),
+        None => format!("{} already has a schema named \"{}\". Choose another name.", taken.namespace, taken.name),
+    };
     Diagnostic::error(Code::DuplicateName, at.join("name"), message)
 }
 

@@ -26,7 +26,7 @@ pub struct Violation {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
     pub line: u64,
-    /// A JSON Pointer into the record.
+    /// A JSON Pointer into the record, or a field's name.
     pub path: String,
     pub message: String,
     /// The model that came closest, given when several were tried.
@@ -56,6 +56,10 @@ pub enum Rule {
     Length,
     Pattern,
     AllowedValues,
+    PrimaryKey,
+    UniqueKey,
+    Check,
+    Relation,
 }
 
 impl Rule {
@@ -74,6 +78,12 @@ impl Report {
     pub fn unlisted(&self) -> Option<String> {
         let more = self.counts.values().sum::<u64>() - self.violations.len() as u64;
         (more > 0).then(|| format!("and {}", counted(more, "more violation")))
+    }
+
+    /// Counts a violation, and lists it if there is room.
+    pub fn add(&mut self, violation: Violation) {
+        *self.counts.entry(violation.rule).or_default() += 1;
+        self.violations.extend((self.room() > 0).then_some(violation));
     }
 
     pub(crate) fn room(&self) -> usize {

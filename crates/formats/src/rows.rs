@@ -1,7 +1,8 @@
 //! Stored rows as CSV or NDJSON.
 
-use schemawright_core::payload::{Column, Row, RowSink, Schema};
-use schemawright_core::table::FieldType;
+use schemawright_core::payload::{Row, RowSink, Schema};
+use schemawright_core::sheet::Column;
+use schemawright_core::table::Family;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,12 +20,12 @@ pub struct RowWriter {
 }
 
 /// For each column, the bytes that precede its value, and its type.
-type Layout = Vec<(Vec<u8>, FieldType)>;
+type Layout = Vec<(Vec<u8>, Family)>;
 
 impl RowWriter {
-    /// Writes the rows of every schema as NDJSON, in which each row names its own columns.
-    pub fn of_all(schemas: &[Schema]) -> Self {
-        let layouts = schemas.iter().map(|schema| Some(layout(RowFormat::Ndjson, &schema.columns())));
+    /// Writes the rows of every model as NDJSON, in which each row names its own columns.
+    pub fn of_all(models: impl Iterator<Item = Vec<Column>>) -> Self {
+        let layouts = models.map(|columns| Some(layout(RowFormat::Ndjson, &columns)));
         Self { output: Vec::new(), format: RowFormat::Ndjson, layouts: layouts.collect() }
     }
 
@@ -51,7 +52,7 @@ fn layout(format: RowFormat, columns: &[Column]) -> Layout {
             write_json_text(&column.name, &mut lead);
             lead.push(b':');
         }
-        (lead, column.field_type)
+        (lead, column.field_type.family())
     });
     columns.collect()
 }
@@ -62,16 +63,24 @@ impl RowSink for RowWriter {
     }
 
     fn row(&mut self, schema: usize, row: Row<'_>) {
-        let Some(layout) = &self.layouts[schema] else { return };
+        self.write(schema, row.cells());
+    }
+}
+
+impl RowWriter {
+    pub fn write<'a>(&mut self, model: usize, cells: impl Iterator<Item = Option<&'a str>>) {
+        let Some(layout) = &self.layouts[model] else { return };
         let (out, is_json) = (&mut self.output, self.format == RowFormat::Ndjson);
         out.extend(is_json.then_some(b'{'));
-        for ((lead, field_type), cell) in layout.iter().zip(row.cells()) {
+        for ((lead, family), cell) in layout.iter().zip(cells) {
             out.extend_from_slice(lead);
-            match (cell, field_type, is_json) {
+            match (cell, family, is_json) {
                 (None, _, true) => out.extend_from_slice(b"null"),
                 (None, _, false) => {}
-                (Some(text), FieldType::Text | FieldType::Timestamp(_), true) => write_json_text(text, out),
-                (Some(text), FieldType::Text, false) => write_csv_text(text, out),
+                (Some(text), Family::Text | Family::Json, false) => write_csv_text(text, out),
+                (Some(text), Family::Text | Family::Json | Family::Time | Family::Uuid | Family::Binary, true) => {
+                    write_json_text(text, out);
+                }
                 (Some(plain), ..) => out.extend_from_slice(plain.as_bytes()),
             }
         }

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use schemawright_core::model::{Identity, Kind, Model};
+use schemawright_core::model::{Identity, Model};
 use schemawright_core::payload::Schema;
 use schemawright_core::project::{Folder, Project};
+use schemawright_core::table::{Destination, Table};
 use schemawright_core::text::{self, FORMAT_VERSION, File};
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +14,7 @@ use crate::key::Key;
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Document {
     Name(String),
+    Destination(Destination),
     Folder(Folder),
     Model(Arc<Version>),
     Draft(Draft),
@@ -65,33 +67,27 @@ impl Version {
     /// Where broken text does not say what it is, it goes on being what it was `before`.
     pub fn read(text: &str, before: Option<&Identity>) -> Self {
         let model = text::read(text).file.and_then(File::into_model);
-        let identity = model.as_ref().map(Model::identity).or_else(|| before.cloned()).unwrap_or_else(|| {
-            let blank = Schema::new("untitled");
-            let written = |key, default| text::top_level_text(text, key).unwrap_or(default);
-            Identity {
-                kind: Kind::Payload,
-                device_type: written("deviceType", blank.device_type),
-                message_type: written("messageType", blank.message_type),
-                name: written("name", blank.name),
-            }
-        });
+        let identity = model
+            .as_ref()
+            .map(Model::identity)
+            .or_else(|| before.cloned())
+            .unwrap_or_else(|| Identity::written_in(text));
         Self { text: text.into(), identity, model }
     }
 
     /// The same under another name or in another folder, with its comments and errors.
     pub fn with_identity(&self, identity: &Identity) -> Self {
-        let changes = [
-            ("name", &self.identity.name, &identity.name),
-            ("deviceType", &self.identity.device_type, &identity.device_type),
-            ("messageType", &self.identity.message_type, &identity.message_type),
-        ];
-        let changes = changes.into_iter().filter(|(_, old, new)| old != new);
-        let text = changes.fold(self.text.to_string(), |text, (key, _, new)| text::set_top_level(&text, key, new));
+        let changes = identity.parts().into_iter().filter(|part| !self.identity.parts().contains(part));
+        let text = changes.fold(self.text.to_string(), |text, (key, new)| text::set_top_level(&text, key, new));
         Self::read(&text, Some(identity))
     }
 
     pub fn schema(&self) -> Option<&Schema> {
-        self.model.as_ref().map(|Model::Payload(schema)| schema)
+        self.model.as_ref()?.schema()
+    }
+
+    pub fn table(&self) -> Option<&Table> {
+        self.model.as_ref()?.table()
     }
 
     /// The model, with the comments of its text as descriptions.
@@ -105,10 +101,11 @@ impl Version {
 }
 
 impl Document {
-    /// Names and folders are project files with nothing else in them; models are model files.
+    /// Models are model files; the others are project files with nothing else in them.
     pub fn write(&self) -> Arc<str> {
         match self {
             Self::Name(name) => text::write(&Project::new(name, [], Vec::new())).into(),
+            Self::Destination(destination) => text::join([], Some(*destination)).into(),
             Self::Folder(folder) => text::write(&Project::new("", [folder.clone()], Vec::new())).into(),
             Self::Model(version) => version.text.clone(),
             Self::Draft(Draft { version, base }) => {
@@ -143,6 +140,7 @@ impl Document {
         let text::Reading { file, problems } = text::read(text);
         let document = match (key, file) {
             (Key::Name, Some(File::Project(project))) => Some(Self::Name(project.name)),
+            (Key::Destination, Some(File::Project(project))) => project.sync_destination.map(Self::Destination),
             (Key::Folder(_), Some(File::Project(project))) => project.folders().last().map(Self::Folder),
             (Key::Model(_), Some(File::Model(model))) => Some(Self::Model(Arc::new(Version {
                 text: text.clone(),

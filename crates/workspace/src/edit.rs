@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use schemawright_core::model::{Identity, Model};
 use schemawright_core::project::{Folder, unused_name};
+use schemawright_core::table::Destination;
 
 use crate::document::{Document, Draft, Version};
 use crate::history::Step;
@@ -13,6 +14,9 @@ use crate::{Entry, ModelId, Workspace};
 
 pub enum Edit {
     RenameProject(String),
+    SetDestination(Option<Destination>),
+    /// Creates the twins of these Datastore tables, or brings them up to date.
+    Twins(Vec<ModelId>),
     AddFolder(Folder),
     RenameFolder {
         from: Folder,
@@ -26,7 +30,7 @@ pub enum Edit {
         version: Version,
         burst: Option<String>,
     },
-    /// The caller has checked the model.
+    /// The caller has checked the model. The tables that refer to it follow its changes.
     Save {
         id: ModelId,
         model: Model,
@@ -37,9 +41,10 @@ pub enum Edit {
     Delete(ModelId),
     /// Exchanges two models' places in the project's order.
     Swap(ModelId, ModelId),
-    /// A `name` is for an empty project to take on.
+    /// A `name` is for an empty project to take on, and a `destination` for one that has none.
     Import {
         name: Option<String>,
+        destination: Option<Destination>,
         folders: Vec<Folder>,
         models: Vec<Incoming>,
         on_clash: OnClash,
@@ -68,6 +73,8 @@ impl Workspace {
         let (mut burst, mut imported) = (None, Vec::new());
         match edit {
             Edit::RenameProject(name) => change.set(Key::Name, Some(Document::Name(name))),
+            Edit::SetDestination(destination) => change.set(Key::Destination, destination.map(Document::Destination)),
+            Edit::Twins(ids) => ids.iter().for_each(|id| change.twin(id).unwrap_or_default()),
             Edit::AddFolder(folder) => change.add_folder(folder),
             Edit::RenameFolder { from, to } => change.rename_folder(&from, &to),
             Edit::DeleteFolder(folder) => change.delete_folder(&folder),
@@ -80,7 +87,8 @@ impl Workspace {
             Edit::Fork(id) => imported.extend(change.fork(id)),
             Edit::Delete(id) => change.delete(id),
             Edit::Swap(one, other) => change.swap(&one, &other),
-            Edit::Import { name, folders, models, on_clash } => {
+            Edit::Import { name, destination, folders, models, on_clash } => {
+                change.set(Key::Destination, change.workspace.destination().or(destination).map(Document::Destination));
                 imported = change.import(name, folders, models, on_clash);
             }
             Edit::DeleteUnreadable(record) => change.set(Key::Unreadable(record), None),
@@ -118,7 +126,7 @@ impl Workspace {
         unused(identity, &self.holders())
     }
 
-    fn holders(&self) -> HashMap<Identity, ModelId> {
+    pub(crate) fn holders(&self) -> HashMap<Identity, ModelId> {
         self.entries().into_iter().map(|entry| (entry.identity, entry.id)).collect()
     }
 
@@ -133,13 +141,13 @@ fn unused(identity: &Identity, holders: &HashMap<Identity, ModelId>) -> Identity
 }
 
 /// An edit under way, with a snapshot of each document that it has touched.
-struct Change<'a> {
-    workspace: &'a mut Workspace,
+pub(crate) struct Change<'a> {
+    pub workspace: &'a mut Workspace,
     before: BTreeMap<Key, Option<Document>>,
 }
 
 impl Change<'_> {
-    fn set(&mut self, key: Key, document: Option<Document>) {
+    pub fn set(&mut self, key: Key, document: Option<Document>) {
         if self.workspace.documents.get(&key) != document.as_ref() && !self.workspace.is_blocked(&key) {
             let replaced = self.workspace.put(&key, document);
             self.before.entry(key).or_insert(replaced);
@@ -158,7 +166,7 @@ impl Change<'_> {
         for folder in &folders {
             self.set(Key::folder(folder), None);
         }
-        (folders, self.workspace.entries().into_iter().filter(|entry| top.contains(&entry.identity.folder())).collect())
+        (folders, self.workspace.entries().into_iter().filter(|entry| entry.identity.is_in(top)).collect())
     }
 
     fn delete_folder(&mut self, folder: &Folder) {
@@ -172,21 +180,25 @@ impl Change<'_> {
         for folder in folders {
             self.add_folder(folder.moved(to));
         }
-        let moved = |version: &Arc<Version>| match version.identity.folder() {
-            folder if from.contains(&folder) => {
-                Arc::new(version.with_identity(&version.identity.filed_under(&folder.moved(to))))
-            }
-            _ => version.clone(),
+        let moved = |version: &Version| {
+            let folder = version.identity.folder().filter(|folder| from.contains(folder))?;
+            Some(version.with_identity(&version.identity.filed_under(&folder.moved(to))))
         };
         for Entry { id, .. } in entries {
-            let (saved, is_stale) = (self.workspace.saved(&id).map(moved), self.workspace.is_stale(&id));
-            let draft = self.workspace.draft(&id).map(|draft| Draft {
-                version: moved(&draft.version),
-                base: if is_stale { draft.base.clone() } else { saved.as_ref().map(|saved| saved.text.clone()) },
-            });
-            self.set(Key::Model(id.clone()), saved.map(Document::Model));
-            self.set(Key::Draft(id), draft.map(Document::Draft));
+            self.rewrite(id, moved);
         }
+    }
+
+    /// Changes what is saved of a model and its draft alike, each where `change` gives a new version.
+    pub fn rewrite(&mut self, id: ModelId, change: impl Fn(&Version) -> Option<Version>) {
+        let changed = |version: &Arc<Version>| change(version).map_or_else(|| version.clone(), Arc::new);
+        let (saved, is_stale) = (self.workspace.saved(&id).map(changed), self.workspace.is_stale(&id));
+        let draft = self.workspace.draft(&id).map(|draft| Draft {
+            version: changed(&draft.version),
+            base: if is_stale { draft.base.clone() } else { saved.as_ref().map(|saved| saved.text.clone()) },
+        });
+        self.set(Key::Model(id.clone()), saved.map(Document::Model));
+        self.set(Key::Draft(id), draft.map(Document::Draft));
     }
 
     fn draft(&mut self, id: ModelId, version: Version) {
@@ -197,9 +209,12 @@ impl Change<'_> {
         self.set(Key::Draft(id), draft.map(Document::Draft));
     }
 
-    fn save(&mut self, id: ModelId, mut model: Model) {
-        if let Some(earlier) = self.workspace.saved(&id).and_then(|saved| saved.model.as_ref()) {
+    pub fn save(&mut self, id: ModelId, mut model: Model) {
+        if let Some(earlier) = self.workspace.saved(&id).cloned().as_ref().and_then(|saved| saved.model.as_ref()) {
             model.record_renames(earlier);
+            if let Some((before, after)) = earlier.table().zip(model.table()) {
+                self.follow(&id, before, after);
+            }
         }
         self.store(id, Version::of(model));
     }
@@ -208,7 +223,7 @@ impl Change<'_> {
         if self.workspace.is_blocked(&Key::Model(id.clone())) {
             return self.draft(id, version);
         }
-        self.add_folder(version.identity.folder());
+        version.identity.folder().into_iter().for_each(|folder| self.add_folder(folder));
         self.set(Key::Model(id.clone()), Some(Document::Model(Arc::new(version))));
         self.set(Key::Draft(id), None);
     }

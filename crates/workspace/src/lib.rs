@@ -8,6 +8,7 @@ mod edit;
 mod history;
 mod key;
 mod sync;
+mod tables;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -94,7 +95,7 @@ impl Workspace {
             Document::Folder(folder) => Some(folder.clone()),
             _ => None,
         });
-        let implied = self.entries().into_iter().map(|entry| entry.identity.folder());
+        let implied = self.entries().into_iter().filter_map(|entry| entry.identity.folder());
         listed.chain(implied).flat_map(|folder| [folder.device(), folder]).collect()
     }
 
@@ -112,7 +113,8 @@ impl Workspace {
             let draft = self.current(&id).filter(|_| with_drafts).and_then(|version| version.model.clone());
             draft.or_else(|| self.saved(&id)?.model.clone())
         };
-        Project::new(self.name(), self.folders(), self.entries().into_iter().filter_map(model).collect())
+        let models = self.entries().into_iter().filter_map(model).collect();
+        Project { sync_destination: self.destination(), ..Project::new(self.name(), self.folders(), models) }
     }
 
     /// An id that sorts after every other model's, and that no other tab can choose.

@@ -181,7 +181,13 @@ fn one_undo_takes_back_an_import() {
         let models =
             Vec::from(["m", "n"].map(|name| Incoming { version: Version::of(model(name, "new")), is_sound: true }));
         assert_eq!(first.clashes(&models).len(), 1);
-        first.apply(Edit::Import { name: None, folders: vec![Folder::device_type("Pump")], models, on_clash });
+        first.apply(Edit::Import {
+            name: None,
+            destination: None,
+            folders: vec![Folder::device_type("Pump")],
+            models,
+            on_clash,
+        });
         flush(&mut first, &mut database);
         assert_eq!(names(&first).join(" "), expected);
         assert_eq!(description(&first, &id) == "new", on_clash == OnClash::Replace);

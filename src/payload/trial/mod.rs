@@ -4,7 +4,6 @@ mod data;
 mod rows;
 mod run;
 mod samples;
-mod violations;
 
 use leptos::prelude::*;
 use schemawright_core::input::Framing;
@@ -15,8 +14,7 @@ use strum::VariantArray;
 pub use self::data::Data;
 pub use self::run::Subject;
 use self::run::{Run, State};
-use crate::browser::files;
-use crate::widgets::Choice;
+use crate::widgets::{Choice, DropTarget, Violations};
 
 #[component]
 pub fn TryPanel(
@@ -30,32 +28,19 @@ pub fn TryPanel(
         data.pointed_line.set(Some(violation.line));
         on_violation.run(violation);
     });
-    let is_target = RwSignal::new(false);
-    let on_drop = move |event: web_sys::DragEvent| {
-        is_target.set(false);
-        if files::is_dragging_files(&event) {
-            event.prevent_default();
-            data.choose(files::dropped(&event));
-        }
-    };
+    let report = Memo::new(move |_| run.result.read().as_ref().map(|result| result.report.clone()).unwrap_or_default());
     view! {
-        <div
-            class="trial"
-            class:is-target=is_target
-            on:dragover=move |event| is_target.set(files::is_dragging_files(&event))
-            on:dragleave=move |_| is_target.set(false)
-            on:drop=on_drop
-        >
+        <DropTarget on_files=move |files| data.choose(files)>
             <data::DataInput data run on_infer />
             <Summary run />
             <Show when=move || run.result.read().is_some()>
                 <div class="results" class:is-stale=move || run.state.get() != State::Done>
                     <Assumption run data />
-                    <violations::Violations run on_violation />
+                    <Violations report on_violation />
                     <rows::Rows run data />
                 </div>
             </Show>
-        </div>
+        </DropTarget>
     }
 }
 

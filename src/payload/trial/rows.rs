@@ -1,19 +1,19 @@
 //! The rows that a run would store: as a grid, as charts, and as a download.
 
-use std::sync::Arc;
-
 use icondata_lu::{LuDownload, LuFileJson, LuFileSpreadsheet};
 use leptos::prelude::*;
+use schemawright_core::sheet::Sheet;
 use schemawright_core::wording::counted;
 use schemawright_formats::rows::RowFormat;
-use schemawright_worker::{Sheet, WriteRows};
+use schemawright_worker::{Stored, WriteRows};
 
 use super::Data;
 use super::run::{Run, State};
 use crate::browser::{files, task, worker};
 use crate::widgets::chart::{Point, chart};
+use crate::widgets::grid::Grid;
 use crate::widgets::menu::{self, Action};
-use crate::widgets::{Choice, Grid, Icon, Tabs, afresh, toast, with_progress};
+use crate::widgets::{Choice, Icon, Tabs, afresh, toast, with_progress};
 
 const CHARTS_SHOWN: usize = 40;
 
@@ -31,9 +31,10 @@ pub fn Rows(run: Run, data: Data) -> impl IntoView {
         let first_used = || sheets.read().iter().position(|sheet| sheet.matched > 0);
         chosen.get().filter(|&chosen| chosen < sheets.read().len()).or_else(first_used).unwrap_or(0)
     });
-    let sheet = Memo::new(move |_| sheets.read().get(position.get()).cloned().unwrap_or_default());
+    let stored = Memo::new(move |_| sheets.read().get(position.get()).cloned().unwrap_or_default());
+    let sheet = Memo::new(move |_| stored.get().sheet);
     let schemas = move || {
-        let label = |sheet: &Arc<Sheet>| format!("{} ({})", sheet.schema, counted(sheet.matched, "message"));
+        let label = |sheet: &Stored| format!("{} ({})", sheet.schema, counted(sheet.matched, "message"));
         let options: Vec<_> = sheets.read().iter().map(label).enumerate().collect();
         (options.len() > 1).then(|| view! { <Choice options value=position on_change=move |index| chosen.set(Some(index)) attr:aria-label="Schema" /> })
     };
@@ -52,7 +53,7 @@ pub fn Rows(run: Run, data: Data) -> impl IntoView {
                     run,
                     data,
                     position.get(),
-                    format!("{}.{}", sheet.read().schema, label.to_lowercase()),
+                    format!("{}.{}", stored.read().schema, label.to_lowercase()),
                     format,
                 ));
             })
@@ -73,7 +74,7 @@ pub fn Rows(run: Run, data: Data) -> impl IntoView {
                 <span class="spacer"></span>
                 <button
                     aria-haspopup="menu"
-                    disabled=move || run.state.get() != State::Done || sheet.read().matched == 0
+                    disabled=move || run.state.get() != State::Done || stored.read().matched == 0
                     on:click=move |event| menu::open(&event, formats())
                 >
                     <Icon icon=LuDownload />
@@ -81,7 +82,7 @@ pub fn Rows(run: Run, data: Data) -> impl IntoView {
                 </button>
             </div>
             {afresh(move || match view.get() {
-                View::Rows => view! { <Grid sheet /> }.into_any(),
+                View::Rows => view! { <Grid label="Stored rows" sheet /> }.into_any(),
                 View::Plot => {
                     view! {
                         <div class="charts" tabindex="0">
@@ -124,7 +125,7 @@ fn charts(sheet: &Sheet) -> AnyView {
 /// Reads the data again, so that the file has every row however few the grid holds.
 async fn download(run: Run, data: Data, schema: usize, name: String, format: RowFormat) -> Option<()> {
     let (job, files) = (WriteRows { trial: run.job.get_value()?, schema, format }, untrack(|| data.files()));
-    let rows = with_progress("Writing rows", async |progress| worker::write(job, &files, progress).await).await?;
-    files::download(&name, &rows.map_err(toast).ok()?);
+    let rows = with_progress("Writing rows", async |progress| worker::exchange(job, &files, progress).await).await?;
+    files::download(&name, &rows.map_err(toast).ok()?.1?);
     Some(())
 }

@@ -1,5 +1,8 @@
-//! Bytes to text: UTF-8, or UTF-16 after a byte-order mark, with any line ends.
+//! Bytes to text. JSON is UTF-8, or UTF-16 after a byte-order mark, with any line ends; other files are in any encoding.
 
+use std::borrow::Cow;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{DecoderResult, UTF_8};
 
 use crate::text::SIZE_LIMIT;
@@ -67,4 +70,15 @@ pub fn decode_head(bytes: &[u8]) -> String {
     let mut text = String::new();
     Decoder::new().append(bytes, true, &mut text);
     text
+}
+
+/// The text of a file that does not say what its encoding is, or why it has none.
+pub fn decode_any(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    if text.bytes().take(64).any(|byte| byte == 0) {
+        return Err("This is not text. Save a workbook as CSV, and UTF-16 with its byte-order mark.".to_owned());
+    }
+    Ok(text)
 }

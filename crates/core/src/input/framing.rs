@@ -73,7 +73,7 @@ fn goes_on_as_lines(head: &[u8]) -> bool {
     lines.nth(1).is_some_and(is_one_value) && lines.next().is_none_or(|third| matches!(third[0], b'{' | b'['))
 }
 
-pub(super) fn is_one_value(line: &[u8]) -> bool {
+pub(crate) fn is_one_value(line: &[u8]) -> bool {
     let mut json = Jiter::new(line);
     json.next_skip().and_then(|()| json.finish()).is_ok()
 }

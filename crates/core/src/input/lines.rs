@@ -10,7 +10,7 @@ pub struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    pub(super) fn new(text: &'a [u8], first_line: u64) -> Self {
+    pub fn new(text: &'a [u8], first_line: u64) -> Self {
         Self { text, origin: 0, known: (0, first_line) }
     }
 

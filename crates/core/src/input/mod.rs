@@ -9,7 +9,8 @@ mod splitter;
 mod stream;
 mod unreadable;
 
-pub use self::decode::{decode, decode_head};
+pub use self::decode::{decode, decode_any, decode_head};
+pub(crate) use self::framing::is_one_value;
 pub use self::framing::{Expectation, Framing};
 pub use self::lines::Lines;
 pub use self::stream::{Consumer, MESSAGE_LIMIT, Stream};

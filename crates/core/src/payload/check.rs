@@ -91,8 +91,7 @@ impl Checker {
 
     fn printable(&mut self, name: &str, at: Path) {
         if name.contains(char::is_control) {
-            let fix = Fix::set(name.replace(char::is_control, ""));
-            self.error(Code::WrongValue, at, "A name cannot hold line breaks or other control characters.", fix);
+            self.problems.push(Diagnostic::unprintable(name, at));
         }
     }
 

@@ -168,12 +168,10 @@ impl Miscoded {
     /// Follows "expected ..., found ...".
     pub fn remark(self) -> String {
         match self {
-            Self::Unlike | Self::Time(TimeError::Malformed) => String::new(),
+            Self::Unlike => String::new(),
             Self::TooWide(bits) => format!(", which does not fit {bits} bits"),
             Self::TooLong => format!(", which is past the limit of {DIGIT_LIMIT} digits either side of the point"),
-            Self::Time(TimeError::Impossible) => ", which is not on the calendar or the clock".to_owned(),
-            Self::Time(TimeError::OutOfRange) => ", which is outside the years 1 to 9999".to_owned(),
-            Self::Time(TimeError::FinerThanNanoseconds) => ", which is past the limit of 9 decimals".to_owned(),
+            Self::Time(error) => error.remark(),
         }
     }
 }

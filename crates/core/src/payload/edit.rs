@@ -200,6 +200,7 @@ impl Item {
             Literal::Number(_) => old.family() == r#type.family() && r#type != ItemType::TimestampRfc3339,
             Literal::Text(_) if r#type.family() == Family::Number => old == r#type,
             Literal::Text(_) => old.family() == r#type.family(),
+            Literal::Boolean(_) => false,
         };
         self.minimum.take_if(|bound| !keeps(bound));
         self.maximum.take_if(|bound| !keeps(bound));

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Address, ItemType};
 use crate::formerly::Formerly;
 use crate::literal::{Literal, Number};
+use crate::text::yes;
 use crate::value::TimeUnit;
 
 /// Which of the optional fields apply to a type is up to [`ItemType::takes`].
@@ -67,10 +68,6 @@ pub struct Item {
 pub struct Transform {
     pub scale: Number,
     pub offset: Number,
-}
-
-const fn yes() -> bool {
-    true
 }
 
 impl Default for Transform {

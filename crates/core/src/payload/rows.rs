@@ -6,18 +6,8 @@
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
-
 use super::{Schema, storage};
-use crate::table::FieldType;
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Column {
-    pub name: String,
-    pub field_type: FieldType,
-    pub unit_of_measure: String,
-    pub is_payload_timestamp: bool,
-}
+use crate::sheet::Column;
 
 impl Schema {
     pub fn columns(&self) -> Vec<Column> {

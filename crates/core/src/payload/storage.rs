@@ -7,8 +7,8 @@ pub fn storage_table(schema: &Schema) -> Table {
     let mut fields = Vec::new();
     add_fields(&schema.root, true, &mut fields);
     let timestamps = schema.root.stored().filter(|item| item.payload_timestamp);
-    let indexes = timestamps.map(|item| Index { fields: vec![item.name.clone()] }).collect();
-    Table { name: schema.name.clone(), description: schema.description.clone(), fields, indexes }
+    let indexes = timestamps.map(|item| Index { fields: vec![item.name.clone()], ..Index::default() }).collect();
+    Table { description: schema.description.clone(), fields, indexes, ..Table::new(&schema.name) }
 }
 
 fn add_fields(item: &Item, is_in_every_row: bool, fields: &mut Vec<Field>) {
@@ -18,7 +18,7 @@ fn add_fields(item: &Item, is_in_every_row: bool, fields: &mut Vec<Field>) {
             (text, "") | ("", text) => text.to_owned(),
             (description, unit) => format!("{description} ({unit})"),
         };
-        fields.push(Field { name: item.name.clone(), field_type: field_type(item), mandatory, description });
+        fields.push(Field { mandatory, description, ..Field::new(&item.name, field_type(item)) });
     }
     // A message whose lists are empty still gives a row.
     for child in item.children() {
@@ -30,11 +30,11 @@ fn add_fields(item: &Item, is_in_every_row: bool, fields: &mut Vec<Field>) {
 pub(super) fn field_type(item: &Item) -> FieldType {
     match Coding::of(item) {
         Some(Coding::Boolean | Coding::BooleanAs(_)) => FieldType::Boolean,
-        Some(Coding::Integer(_) | Coding::Hex(Some(_))) if item.transforms.is_empty() => FieldType::BigInt,
+        Some(Coding::Integer(_) | Coding::Hex(Some(_))) if item.transforms.is_empty() => FieldType::BIGINT,
         Some(Coding::Hex(None)) if item.transforms.is_empty() => FieldType::Decimal(Some((20, 0))),
         Some(Coding::Integer(_) | Coding::Hex(_) | Coding::Decimal(_)) => FieldType::Decimal(None),
-        Some(Coding::Unix(_, unit)) => FieldType::Timestamp(unit.decimals()),
-        Some(Coding::Rfc3339) => FieldType::Timestamp(9),
+        Some(Coding::Unix(_, unit)) => FieldType::Instant(Some(unit.decimals().into())),
+        Some(Coding::Rfc3339) => FieldType::Instant(Some(9)),
         Some(Coding::Text) | None => FieldType::Text,
     }
 }

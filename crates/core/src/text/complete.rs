@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::syntax::Tree;
 use super::tokens::{Cursor, tokens};
+use crate::model::Kind;
 use crate::path::{Path, Step};
 use crate::payload::{ItemType, Setting};
 
@@ -30,14 +31,17 @@ pub fn complete(before: &str) -> Completions {
     let Some(Place { cursor, siblings }) = Place::at_end_of(stem) else { return Completions::default() };
 
     let written = |key: &str| siblings.iter().find(|(sibling, _)| sibling == key).map(|(_, value)| value.as_str());
-    let item_type: Option<ItemType> = written("type").and_then(|name| name.parse().ok());
+    let kind =
+        super::top_level_text(before, super::KIND_KEY).and_then(|kind| kind.parse().ok()).unwrap_or(Kind::Payload);
+    let as_item_type = |name: &str| name.parse::<ItemType>().ok().filter(|_| kind == Kind::Payload);
+    let item_type = written("type").and_then(as_item_type);
     let applies = |key: &str| item_type.zip(key.parse::<Setting>().ok()).is_none_or(|(of, setting)| of.takes(setting));
     let is_key = cursor.expects_key;
     let path = if is_key { cursor.path.parent().join("") } else { cursor.path };
-    let options = choices(&path).iter().filter(|word| !is_key || (written(word).is_none() && applies(word)));
+    let options = choices(kind, &path).iter().filter(|word| !is_key || (written(word).is_none() && applies(word)));
     let options = options.map(|&word| Completion {
         text: if word.parse::<bool>().is_ok() { word.to_owned() } else { format!("\"{word}\"") },
-        detail: word.parse().ok().filter(|_| !is_key).map_or("", ItemType::label).to_owned(),
+        detail: as_item_type(word).filter(|_| !is_key).map_or("", ItemType::label).to_owned(),
         is_key,
     });
     Completions { typed: before.len() - stem.len(), options: options.collect() }
@@ -77,10 +81,10 @@ impl Place {
 }
 
 /// Asks the reader: writes a file with nothing but a `null` at `path`, and sees what it would have taken there.
-fn choices(path: &Path) -> &'static [&'static str] {
+fn choices(kind: Kind, path: &Path) -> &'static [&'static str] {
     let probe = path.0.iter().enumerate().rev().fold("null".to_owned(), |inner, (depth, step)| match step {
         Step::Key(key) if depth == 0 && key != super::KIND_KEY => {
-            format!("{{\"kind\":\"payload\",{}:{inner}}}", serde_json::json!(key))
+            format!("{{\"kind\":{},{}:{inner}}}", serde_json::json!(kind), serde_json::json!(key))
         }
         Step::Key(key) => format!("{{{}:{inner}}}", serde_json::json!(key)),
         Step::Index(_) => format!("[{inner}]"),

@@ -22,6 +22,7 @@ use crate::diagnostic::{Code, Diagnostic, Fix};
 use crate::model::Model;
 use crate::path::{Path, Step};
 use crate::project::Project;
+use crate::table::{Catalog, Destination};
 
 /// The value of `"schemawright"` in the files that this release writes.
 pub const FORMAT_VERSION: u32 = 1;
@@ -85,6 +86,22 @@ pub fn write(content: &impl Serialize) -> String {
     to_json(&Versioned { schemawright: FORMAT_VERSION, content })
 }
 
+/// A project of the models that have these texts, put together without reading them.
+pub fn join<'a>(models: impl IntoIterator<Item = &'a str>, destination: Option<Destination>) -> String {
+    let destination =
+        destination.map(|it| format!("\"syncDestination\": {},", serde_json::json!(it))).unwrap_or_default();
+    let models = models.into_iter().collect::<Vec<_>>().join("\n,");
+    format!("{{\"{VERSION_KEY}\": {FORMAT_VERSION}, {destination} \"models\": [{models}\n]}}")
+}
+
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+pub(crate) const fn yes() -> bool {
+    true
+}
+
 /// Any JSON document in the layout of our own files.
 pub fn to_json(value: &impl Serialize) -> String {
     layout::lay_out(&serde_json::to_string(value).unwrap_or_default())
@@ -135,7 +152,7 @@ fn check_version(tree: &Tree<'_>) -> Option<Diagnostic> {
 impl File {
     pub fn check(&self) -> Vec<Diagnostic> {
         match self {
-            Self::Model(model) => model.check(&Path::default()),
+            Self::Model(model) => model.check(&Path::default(), &Catalog::new(model.table(), None)),
             Self::Project(project) => project.check(),
         }
     }

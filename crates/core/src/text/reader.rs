@@ -15,6 +15,7 @@ use crate::diagnostic::{Code, Diagnostic, Fix};
 use crate::literal::Number;
 use crate::model::Model;
 use crate::path::{Path, Step};
+use crate::table::FieldType;
 use crate::wording::{excerpt, intended, listed, quoted};
 
 type Names = &'static [&'static str];
@@ -175,6 +176,13 @@ impl<'a, 't> Reader<'a, 't> {
         })
     }
 
+    fn field_type(&mut self) -> Option<&'a str> {
+        let written = self.expect(TEXT, FieldType::EXAMPLES, text)?;
+        let Err(message) = written.parse::<FieldType>() else { return Some(written) };
+        self.notes.misread(Code::WrongValue, message, FieldType::intended(written).map(Fix::set), FieldType::EXAMPLES);
+        None
+    }
+
     /// The entries of the object that `owner` has keys for, each once, and blanks for required ones that it lacks.
     fn entries(&mut self, owner: &'static str, keys: Names) -> Vec<Entry<'a, 't>> {
         let object = self.expect("an object", &[], Value::as_object);
@@ -256,16 +264,26 @@ impl<'de> de::Deserializer<'de> for Reader<'_, '_> {
         visitor.visit_u32(number.unwrap_or_default())
     }
 
+    fn deserialize_i64<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value, Stop> {
+        let number = self.expect("a whole number", &[], |value| value.as_number_lit()?.value.parse().ok());
+        visitor.visit_i64(number.unwrap_or(1))
+    }
+
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Stop> {
         visitor.visit_some(self)
     }
 
-    /// The models' newtypes are their literals, which take a number as the bytes of its digits.
+    /// The models' newtypes are their field types, and their literals, which take a number as the bytes of its digits.
     fn deserialize_newtype_struct<V: Visitor<'de>>(mut self, name: &str, visitor: V) -> Result<V::Value, Stop> {
-        let expected = if name == Number::NEWTYPE { "a number" } else { "a number or text" };
-        if let Some(text) = self.value.and_then(text).filter(|_| name != Number::NEWTYPE) {
-            return visitor.visit_str(text);
-        }
+        let expected = match (name, self.value) {
+            (FieldType::NEWTYPE, _) => {
+                return visitor.visit_newtype_struct(StrDeserializer::new(self.field_type().unwrap_or("text")));
+            }
+            (Number::NEWTYPE, _) => "a number",
+            (_, Some(Value::StringLit(text))) => return visitor.visit_str(&text.value),
+            (_, Some(Value::BooleanLit(boolean))) => return visitor.visit_bool(boolean.value),
+            _ => "a number or text",
+        };
         let number =
             self.expect(expected, &[], |value| value.as_number_lit().filter(|n| n.value.parse::<Number>().is_ok()));
         visitor.visit_bytes(number.map_or("0", |number| number.value).as_bytes())
@@ -301,7 +319,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_, '_> {
     }
 
     serde::forward_to_deserialize_any! {
-        i8 i16 i32 i64 u8 u16 u64 f32 f64 char str bytes byte_buf unit unit_struct tuple tuple_struct map identifier
+        i8 i16 i32 u8 u16 u64 f32 f64 char str bytes byte_buf unit unit_struct tuple tuple_struct map identifier
         ignored_any
     }
 }

@@ -75,7 +75,8 @@ pub fn top_level_text(text: &str, key: &str) -> Option<String> {
 /// Whether `text` is meant as one of our files, however broken, rather than as data.
 pub fn is_ours(text: &str) -> bool {
     let has_kind = || top_level_text(text, KIND_KEY).is_some_and(|kind| Kind::VARIANTS.contains(&&*kind));
-    top_level(text, VERSION_KEY).is_some() || (has_kind() && text.contains("\"root\""))
+    top_level(text, VERSION_KEY).is_some()
+        || (has_kind() && ["\"root\"", "\"fields\""].iter().any(|key| text.contains(key)))
 }
 
 /// Whether `text`, however broken, is meant as a project rather than as one model. The first key that tells decides.
@@ -84,8 +85,8 @@ pub fn is_project(text: &str) -> bool {
     let verdict = tokens(text).find_map(|(token, _)| {
         cursor.advance(&token);
         match (cursor.expects_key && cursor.path.0.len() == 1).then(|| token.as_str())? {
-            "models" | "deviceTypes" => Some(true),
-            KIND_KEY | "root" => Some(false),
+            "models" | "deviceTypes" | "syncDestination" => Some(true),
+            KIND_KEY | "root" | "fields" => Some(false),
             _ => None,
         }
     });

@@ -32,6 +32,19 @@ pub enum TimeError {
     FinerThanNanoseconds,
 }
 
+impl TimeError {
+    /// Follows "expected ..., found ...".
+    pub fn remark(self) -> String {
+        match self {
+            Self::Malformed => "",
+            Self::Impossible => ", which is not on the calendar or the clock",
+            Self::OutOfRange => ", which is outside the years 1 to 9999",
+            Self::FinerThanNanoseconds => ", which is past the limit of 9 decimals",
+        }
+        .to_owned()
+    }
+}
+
 /// Coarsest first.
 #[derive(
     Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, VariantArray, IntoStaticStr,

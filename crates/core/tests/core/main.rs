@@ -6,6 +6,8 @@ mod corpus;
 mod edit;
 mod framing;
 mod infer;
+mod tables;
+mod tabular;
 mod text;
 mod validate;
 mod values;
@@ -13,7 +15,6 @@ mod values;
 use proptest::test_runner::{Config, RngSeed};
 use schemawright_core::diagnostic::Noted;
 use schemawright_core::input::{Framing, Stream};
-use schemawright_core::model::Model;
 use schemawright_core::payload::{Inference, Row, RowSink, Schema, Validator};
 use schemawright_core::report::Report;
 use schemawright_core::text as form;
@@ -30,9 +31,7 @@ fn with_root(root: &str) -> String {
 
 fn read(text: &str) -> Schema {
     let reading = form::read(text);
-    let Model::Payload(schema) =
-        reading.file.unwrap_or_else(|| panic!("{:#?}", reading.problems)).into_model().unwrap();
-    schema
+    reading.file.unwrap_or_else(|| panic!("{:#?}", reading.problems)).into_model().unwrap().schema().unwrap().clone()
 }
 
 fn schema(root: &str) -> Schema {

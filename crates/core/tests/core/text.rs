@@ -9,9 +9,11 @@ use crate::{BOILER, read, with_root};
 #[test]
 fn the_examples_are_written_as_they_stand() {
     assert_eq!(text::write(&Model::Payload(read(BOILER))), BOILER);
-    for example in
-        [include_str!("../../../../examples/plant.json"), include_str!("../../../../tests/fixtures/format-1.json")]
-    {
+    for example in [
+        include_str!("../../../../examples/plant.json"),
+        include_str!("../../../../tests/fixtures/format-1.json"),
+        include_str!("../../../../tests/fixtures/format-1.tables.json"),
+    ] {
         let reading = text::check(example);
         assert_eq!(reading.problems, []);
         assert_eq!(text::write(&reading.file.unwrap().into_project()), example);
@@ -60,7 +62,7 @@ fn comments_become_descriptions() {
     for comment in text::comments(COMMENTED) {
         model.describe(&comment.about, &comment.text);
     }
-    let Model::Payload(schema) = model;
+    let Model::Payload(schema) = model else { panic!() };
     let descriptions = [&schema.description, &schema.root.items[0].description, &schema.root.items[1].description];
     assert_eq!(descriptions, ["The boiler", "Sent at boot and hourly", "Flow. In steps"]);
 }

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
-use schemawright_formats::{Target, json_schema};
+use schemawright_formats::json_schema;
 
 use crate::{EVERY_SETTING, first_schema, generate, run, with_root};
 
@@ -18,7 +18,7 @@ fn verdicts_equal_an_independent_validator() {
         schema.root.for_each_mut(&mut |item| {
             item.name.extend(item.r#type.is_stored().then(|| format!("c{}", columns.next().unwrap())));
         });
-        let exported = Target::JsonSchema.export(&schema).value.parse().unwrap();
+        let exported = json_schema::export(&schema).value;
         prop_assert!(jsonschema::meta::is_valid(&exported));
         let theirs = jsonschema::options().should_validate_formats(true).build(&exported).unwrap();
         for message in messages {

@@ -2,20 +2,19 @@
 #![allow(clippy::unwrap_used, reason = "a failed assumption should fail the test")]
 
 mod generate;
+mod import;
 mod json_schema;
 mod rows;
 mod sql;
 
 use schemawright_core::input::{Framing, Stream};
-use schemawright_core::model::Model;
 use schemawright_core::payload::{RowSink, Schema, Validator};
 use schemawright_core::text;
 
 const EVERY_SETTING: &str = include_str!("../../../../tests/fixtures/format-1.json");
 
 fn first_schema(file: &str) -> Schema {
-    let Model::Payload(schema) = text::read(file).file.unwrap().into_project().models.remove(0);
-    schema
+    text::read(file).file.unwrap().into_project().models[0].schema().unwrap().clone()
 }
 
 fn with_root(root: &str) -> Schema {

@@ -1,8 +1,11 @@
-//! Storage tables in a real SQLite. PostgreSQL has its turn in tests/postgres.spec.js.
+//! SQL out. The other engines and parsers have their turn in tests/engines.spec.js.
 
 use rusqlite::Connection;
+use schemawright_core::model::Model;
 use schemawright_core::payload::{Row, RowSink};
-use schemawright_formats::Target;
+use schemawright_core::sql::Dialect;
+use schemawright_core::text;
+use schemawright_formats::sql::{Script, export};
 
 use crate::{EVERY_SETTING, first_schema, run};
 
@@ -22,7 +25,9 @@ impl RowSink for Inserter<'_> {
 #[test]
 fn sqlite_creates_the_table_and_gives_the_rows_back_exactly() {
     let (schema, database) = (first_schema(EVERY_SETTING), Connection::open_in_memory().unwrap());
-    database.execute_batch(&Target::Sqlite.export(&schema).value).unwrap();
+    database
+        .execute_batch(&export(&[Model::Payload(schema.clone())], None, Dialect::Sqlite, Script::Tables).value)
+        .unwrap();
     assert_eq!(run(&schema, &schema.samples, Inserter(&database)).report.valid, 1);
 
     let query = |sql: &str| database.query_one(sql, [], |row| row.get::<_, String>(0)).unwrap();
@@ -40,16 +45,84 @@ fn sqlite_creates_the_table_and_gives_the_rows_back_exactly() {
 #[test]
 fn the_boiler_in_postgres() {
     let boiler = first_schema(include_str!("../../../../examples/boiler.json"));
-    insta::assert_snapshot!(Target::Postgres.export(&boiler).value, @r#"
+    insta::assert_snapshot!(export(&[Model::Payload(boiler)], None, Dialect::Postgres, Script::Tables).value, @r#"
     CREATE TABLE "boiler_readings" (
       "firmware"    text NOT NULL,
       "serial"      bigint NOT NULL,
-      "time"        timestamptz,
+      "time"        timestamptz(3),
       "temperature" numeric,
       "pressure"    numeric,
       "lit"         boolean,
       "load"        numeric
     );
     CREATE INDEX ON "boiler_readings" ("time");
+    "#);
+}
+
+fn models(project: &str) -> Vec<Model> {
+    text::read(project).file.unwrap().into_project().models
+}
+
+#[test]
+fn the_statements_of_the_shop() {
+    let shop = models(include_str!("../../../../examples/shop.json"));
+    insta::assert_snapshot!(export(&shop, Some(&[0]), Dialect::Postgres, Script::Statements).value, @r#"
+    -- Select
+    SELECT "id", "buyer", "state", "revision"
+    FROM "orders"
+    WHERE "state" <> 'D'
+    ORDER BY "id";
+
+    -- Select with deleted rows
+    SELECT "id", "buyer", "state", "revision"
+    FROM "orders"
+    ORDER BY "id";
+
+    -- Select one (id)
+    SELECT "id", "buyer", "state", "revision"
+    FROM "orders"
+    WHERE "id" = $1 AND "state" <> 'D';
+
+    -- Insert (id, buyer)
+    INSERT INTO "orders" ("id", "buyer", "state", "revision")
+    VALUES ($1, $2, 'A', 1);
+
+    -- Update (buyer, id, revision)
+    UPDATE "orders"
+    SET "buyer" = $1, "revision" = "revision" + 1
+    WHERE "id" = $2 AND "revision" = $3 AND "state" <> 'D';
+
+    -- Change the key (id, old_id, revision)
+    UPDATE "orders"
+    SET "id" = $1, "revision" = "revision" + 1
+    WHERE "id" = $2 AND "revision" = $3 AND "state" <> 'D';
+
+    -- Delete (id, revision)
+    UPDATE "orders"
+    SET "state" = 'D', "revision" = "revision" + 1
+    WHERE "id" = $1 AND "revision" = $2 AND "state" <> 'D';
+
+    -- Restore (id, revision)
+    UPDATE "orders"
+    SET "state" = 'A', "revision" = "revision" + 1
+    WHERE "id" = $1 AND "revision" = $2 AND "state" = 'D';
+    "#);
+}
+
+#[test]
+fn what_a_dialect_cannot_say_is_listed() {
+    let every = models(include_str!("../../../../tests/fixtures/format-1.tables.json"));
+    let notes = export(&every, Some(&[0]), Dialect::Bigquery, Script::Tables).notes;
+    insta::assert_snapshot!(notes.into_iter().map(|note| note.message).collect::<Vec<_>>().join("\n"), @r#"
+    order (group, revision and last_trip): BigQuery allows 64 bits in any integer.
+    order (id): BigQuery cannot count here, so the generated insert goes on from the highest value.
+    order (kind): BigQuery cannot enforce the allowed values.
+    order (twice and label): BigQuery cannot have this as a column, so the generated select works it out.
+    order (fee >= 0): BigQuery cannot have this check. It has no checks.
+    order: BigQuery does not enforce keys or relations.
+    order (last_trip → trip): BigQuery has no "on delete set null", and takes no action.
+    order (token, group + placed and photo): BigQuery has no indexes or unique keys.
+    order (token): BigQuery stores uuid as text, and does not check it.
+    order (seen): Only the generated statements stamp the time of an update.
     "#);
 }

@@ -90,6 +90,7 @@ impl<'a> Compiler<'a> {
                 return self.wrong(at, "a number, or hexadecimal text that starts with 0x", literal, Miscoded::Unlike);
             }
             Literal::Text(text) => self.coding.number(Token::Text(text)),
+            Literal::Boolean(_) => Err(Miscoded::Unlike),
         };
         read.map_or_else(|why| self.wrong(at, "a number", literal, why), Some)
     }

@@ -2,11 +2,10 @@
 
 use js_sys::{ArrayBuffer, Promise, Uint8Array};
 use schemawright_core::input::{Consumer, Framing, Stream};
+use schemawright_worker::{Call, UNREADABLE};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, MessageChannel, ReadableStreamByobReader, ReadableStreamDefaultReader, ReadableStreamReadResult};
-
-use crate::Call;
 
 /// How much is asked of the browser at once.
 const BUFFER: u32 = 2 << 20;
@@ -14,12 +13,6 @@ const BUFFER: u32 = 2 << 20;
 const CHUNK: u32 = 64 << 10;
 /// How much is checked between reports of progress, and looks at the page's messages.
 const STRETCH: f64 = 8e6;
-
-/// At most the first `length` bytes.
-pub async fn head(blob: &Blob, length: u32) -> Result<Vec<u8>, String> {
-    let slice = blob.slice_with_f64_and_f64(0.0, length.into()).map_err(unreadable)?;
-    Ok(Uint8Array::new(&JsFuture::from(slice.array_buffer()).await.map_err(unreadable)?).to_vec())
-}
 
 /// Gives the messages of the call's blob at `index` to `consumer`, and says how they were framed.
 pub async fn stream<C: Consumer>(
@@ -109,5 +102,5 @@ async fn let_messages_in() -> Result<(), String> {
 }
 
 fn unreadable(_: JsValue) -> String {
-    "The file could not be read. If it has changed or moved, choose it again.".to_owned()
+    UNREADABLE.to_owned()
 }

@@ -7,36 +7,42 @@ use schemawright_core::model::Model;
 use schemawright_core::path::Path;
 use schemawright_core::payload::{self, Inference, RowSink, Schema, Validator};
 use schemawright_core::project::name_clash;
+use schemawright_core::table::Catalog;
 use schemawright_core::text::{self, File, Problem};
+use schemawright_formats::json_schema;
 use schemawright_formats::rows::RowWriter;
 use schemawright_worker::{
-    Check, Decode, Export, Infer, Inferred, Outcome, Preview, Retyped, Sheet, Trial, Try, WriteRows,
+    Call, Check, Decode, ExportJsonSchema, Infer, Inferred, Outcome, Preview, Retyped, Stored, Surroundings, Trial,
+    Try, WriteRows,
 };
 use web_sys::Blob;
 
+use crate::blobs;
 use crate::sheets::Sheets;
-use crate::{Call, blobs};
 
 pub fn check(job: &Check) -> Vec<Problem> {
     let top = Path::default();
-    let reading = text::read_and(&job.text, |file| match (file, &job.taken) {
-        (File::Model(model), Some(taken)) if taken.contains(&model.identity()) => {
-            [vec![name_clash(&model.identity(), &top)], file.check()].concat()
+    let reading = text::read_and(&job.text, |file| match (file, &job.surroundings) {
+        (File::Model(model), Some(Surroundings { taken, neighbours })) => {
+            let project = text::read(neighbours).file.map(File::into_project).unwrap_or_default();
+            let catalog = Catalog::new(model.table().into_iter().chain(project.tables()), project.sync_destination);
+            taken.iter().map(|taken| name_clash(taken, &top)).chain(model.check(&top, &catalog)).collect()
         }
         (File::Project(_), Some(_)) => {
             vec![Diagnostic::error(Code::WrongValue, top, "This is a whole project. Bring it in with Open file.")]
         }
-        _ => file.check(),
+        (_, None) => file.check(),
     });
     reading.problems
 }
 
-pub fn retyped(job: &Retyped) -> Outcome<Retyped> {
-    Ok(payload::retyped_columns(&schema(&job.text)?, &schema(&job.earlier)?))
+pub fn retyped(job: &Retyped) -> Vec<String> {
+    let schemas = schema(&job.text).ok().zip(schema(&job.earlier).ok());
+    schemas.map(|(schema, earlier)| payload::retyped_columns(&schema, &earlier)).unwrap_or_default()
 }
 
-pub fn export(job: &Export) -> Outcome<Export> {
-    Ok(job.target.export(&schema(&job.text)?))
+pub fn export(job: &ExportJsonSchema) -> Outcome<ExportJsonSchema> {
+    Ok(json_schema::export(&schema(&job.text)?).map(|value| text::to_json(&value)))
 }
 
 pub fn preview(job: &Preview) -> Outcome<Preview> {
@@ -44,8 +50,7 @@ pub fn preview(job: &Preview) -> Outcome<Preview> {
 }
 
 pub async fn decode(job: &Decode, call: &Call) -> Outcome<Decode> {
-    let blob = call.blobs.first().ok_or("There is no file.")?;
-    let bytes = blobs::head(blob, job.head.unwrap_or(text::SIZE_LIMIT + 1)).await?;
+    let bytes = call.head(0, job.head.unwrap_or(text::SIZE_LIMIT + 1)).await?;
     if job.head.is_some() { Ok(input::decode_head(&bytes)) } else { input::decode(&bytes) }
 }
 
@@ -63,7 +68,7 @@ pub async fn infer(job: &Infer, call: &Call) -> Outcome<Infer> {
 pub async fn try_out(job: &Try, call: &Call) -> Outcome<Try> {
     let (mut validator, framings) = run(job, call, Sheets::new, |_| Ok(())).await?;
     let sheets = std::mem::take(&mut validator.sink.filled).into_iter().zip(validator.matched());
-    let sheets = sheets.map(|(sheet, matched)| Sheet { matched, ..sheet }.into()).collect();
+    let sheets = sheets.map(|((schema, sheet), matched)| Stored { schema, matched, sheet: sheet.into() }).collect();
     Ok(Trial { report: validator.report, framings, sheets, is_capped: validator.sink.is_capped })
 }
 
@@ -101,6 +106,8 @@ async fn run<S: RowSink>(
 }
 
 fn schema(text: &str) -> Result<Schema, String> {
-    let Model::Payload(schema) = text::read(text).file.and_then(File::into_model).ok_or("The schema has errors.")?;
-    Ok(schema)
+    match text::read(text).file.and_then(File::into_model) {
+        Some(Model::Payload(schema)) => Ok(schema),
+        _ => Err("The schema has errors.".to_owned()),
+    }
 }

@@ -1,28 +1,25 @@
-//! The violations of a run, each a link to its item.
+//! The violations of a run, each a link to the part of the model that it is about.
 
 use leptos::prelude::*;
-use schemawright_core::report::Violation;
+use schemawright_core::report::{Report, Violation};
 
-use super::run::Run;
-use crate::widgets::{Viewport, Windowed};
+use super::{Viewport, Windowed};
 
 #[component]
-pub fn Violations(run: Run, on_violation: Callback<Violation>) -> impl IntoView {
-    let count = Memo::new(move |_| run.result.read().as_ref().map_or(0, |result| result.report.violations.len()));
+pub fn Violations(report: Memo<Report>, on_violation: Callback<Violation>) -> impl IntoView {
+    let count = Memo::new(move |_| report.read().violations.len());
     let row = move |index: usize| {
-        let violation = Memo::new(move |_| run.result.read().as_ref()?.report.violations.get(index).cloned());
+        let violation = Memo::new(move |_| report.read().violations.get(index).cloned());
         (move || violation.get().map(|violation| line(violation, on_violation))).into_any()
     };
     let counts = move || {
-        let result = run.result.get()?;
-        let counts = result
-            .report
+        let report = report.read();
+        let counts = report
             .counts
             .iter()
             .map(|(rule, count)| view! { <span class="chip">{count.to_string()} " " {rule.name()}</span> });
-        let capped =
-            result.report.unlisted().map(|_| format!("the first {} are listed", result.report.violations.len()));
-        Some((counts.collect_view(), view! { <span class="hint">{capped}</span> }))
+        let capped = report.unlisted().map(|_| format!("the first {} are listed", report.violations.len()));
+        (counts.collect_view(), view! { <span class="hint">{capped}</span> })
     };
     view! {
         <Show when=move || { count.get() > 0 }>

@@ -1,0 +1,110 @@
+//! The commands on tables.
+
+use std::io::{Write, stdout};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+use schemawright_core::model::Model;
+use schemawright_core::project::Project;
+use schemawright_core::report::Report;
+use schemawright_core::sql::Dialect;
+use schemawright_core::table::Table;
+use schemawright_core::tabular::{Conventions, Question, folded};
+use schemawright_core::text;
+use schemawright_core::wording::counted;
+use schemawright_formats::rows::RowWriter;
+use schemawright_formats::sql::{self, Import, SCRIPT_LIMIT, Script};
+use schemawright_sandbox::{DataFile, SIZE_LIMIT, Sandbox};
+
+use crate::models::{self, Selection};
+use crate::render::printable;
+use crate::{Data, Models, Output, Verdict, data, render};
+
+const DELIMITED: [&str; 2] = ["csv", "tsv"];
+
+pub fn import(files: &[PathBuf], dialect: Option<Dialect>, takes_suggestions: bool) -> Result<Verdict> {
+    let contents = files.iter().map(|file| data::read(file, SCRIPT_LIMIT)).collect::<Result<Vec<_>>>()?;
+    let Import { dialect, mut tables, remarks, .. } =
+        schemawright_sandbox::import(&contents, dialect).map_err(|why| anyhow!(why))?;
+    for remark in &remarks {
+        eprintln!("{}: {} ({})", <&str>::from(remark.outcome), printable(&remark.what), remark.place());
+    }
+    for (table, _) in &mut tables {
+        for suggestion in table.suggestions() {
+            if takes_suggestions {
+                table.accept(suggestion);
+            } else {
+                eprintln!("suggested: {}: {suggestion} (--suggested takes this)", table.full_name());
+            }
+        }
+    }
+    eprintln!("read {} as {} (--from changes this)", counted(tables.len(), "table"), dialect.label());
+    let name = if data::is_standard_input(&files[0]) { String::new() } else { stem(&files[0]) };
+    let project = Project::new(&name, [], tables.into_iter().map(|(table, _)| Model::Table(table)).collect());
+    write!(stdout(), "{}", text::write(&project))?;
+    Ok(Verdict::of(project.models.is_empty()))
+}
+
+pub fn export(models: &Models, dialect: Dialect, wants_statements: bool) -> Result<Verdict> {
+    let Some(Selection { project, chosen, is_named }) = models::select(models, None)? else {
+        return Ok(Verdict::HasErrors);
+    };
+    let chosen = (is_named || project.models.len() == 1).then_some(&chosen[..]);
+    let export = sql::export(
+        &project.models,
+        chosen,
+        dialect,
+        if wants_statements { Script::Statements } else { Script::Tables },
+    );
+    write!(stdout(), "{}", export.value)?;
+    render::print_notes(&export.notes);
+    Ok(Verdict::Fine)
+}
+
+/// Whether the file's name says that it is for tables.
+pub fn has_rows(file: &Path) -> bool {
+    has_extension(file, &DELIMITED) || has_extension(file, &["sql", "db", "sqlite", "sqlite3"])
+}
+
+/// Relations are checked only among the tables that the data is for.
+pub fn validate(selection: &Selection, data: &Data, output: Output, conventions: Conventions) -> Result<Report> {
+    let mut tables: Vec<&Table> = selection.models().filter_map(Model::table).collect();
+    let is_for =
+        |table: &Table, file: &PathBuf| has_extension(file, &DELIMITED) && folded(&stem(file)) == folded(&table.name);
+    if data.files.iter().all(|file| tables.iter().any(|table| is_for(table, file))) {
+        tables.retain(|table| data.files.iter().any(|file| is_for(table, file)));
+    }
+    let project = Project::new("", [], tables.iter().map(|&table| Model::Table(table.clone())).collect());
+    let sandbox = Sandbox::new(&text::write(&project))?;
+
+    let contents = data
+        .files
+        .iter()
+        .map(|file| Ok((data::name(file), data::read(file, SIZE_LIMIT)?)))
+        .collect::<Result<Vec<_>>>()?;
+    let files: Vec<_> = contents.iter().map(|(name, bytes)| DataFile { name, bytes }).collect();
+    let loaded =
+        sandbox.load((tables.len() == 1).then_some(0), &files, conventions)?.map_err(|question| match question {
+            Question::Dates(_) => anyhow!("{question} Say so with --dates day-first or --dates month-first."),
+            Question::Decimal(_) => anyhow!("{question} Say so with --decimal point or --decimal comma."),
+        })?;
+    for note in &loaded.notes {
+        eprintln!("note: {}", printable(note));
+    }
+    if output == Output::Rows {
+        let mut writer = RowWriter::of_all((0..tables.len()).map(|position| sandbox.selected_columns(position)));
+        for position in 0..tables.len() {
+            sandbox.each_row(position, |cells| writer.write(position, cells.iter().map(Option::as_deref)))?;
+        }
+        stdout().write_all(&writer.output)?;
+    }
+    Ok(loaded.report)
+}
+
+fn has_extension(file: &Path, extensions: &[&str]) -> bool {
+    file.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
+}
+
+fn stem(file: &Path) -> String {
+    file.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}

@@ -1,0 +1,157 @@
+//! The values of each field type, and the one spelling that each value has.
+
+use super::{Family, Field, FieldType};
+use crate::literal::Literal;
+use crate::report::Rule;
+use crate::value::{Decimal, Moment, TimeError};
+use crate::wording::{counted, listed, quoted};
+
+/// Why a text is no value of a field.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Misfit {
+    pub rule: Rule,
+    pub message: String,
+}
+
+impl FieldType {
+    /// The value that `text` stands for, in its one spelling. Nothing is rounded or cut to fit.
+    pub fn read(self, text: &str) -> Result<String, Misfit> {
+        let misfit =
+            |rule, expected: &str| Misfit { rule, message: format!("expected {expected}, found {}", quoted(text)) };
+        let unlike = || misfit(Rule::Type, self.expected());
+        let number = || Decimal::parse(text.trim().as_bytes()).map_err(|_| unlike());
+        let within = |length: usize, noun: &str| match self.length() {
+            Some(most) if length > most as usize => Err(Misfit {
+                rule: Rule::Length,
+                message: format!("expected at most {}, found {length}", counted(most, noun)),
+            }),
+            _ => Ok(()),
+        };
+        match self {
+            Self::Boolean => boolean(text.trim()).map(|boolean| boolean.to_string()).ok_or_else(unlike),
+            Self::Integer { width, is_unsigned } => {
+                let (digits, range) = (number()?.to_string(), width.range(is_unsigned));
+                match digits.parse::<i128>() {
+                    _ if digits.contains('.') => Err(unlike()),
+                    Ok(integer) if range.contains(&integer) => Ok(digits),
+                    _ => Err(misfit(Rule::Type, &format!("an integer from {} to {}", range.start(), range.end()))),
+                }
+            }
+            Self::Decimal(None) => Ok(number()?.to_string()),
+            Self::Decimal(Some((digits, decimals))) => {
+                padded(&number()?.to_string(), digits.saturating_sub(decimals), decimals)
+                    .map_err(|room| misfit(Rule::Length, &room))
+            }
+            Self::Real | Self::Double => {
+                let is_finite = |digits: &String| digits.parse::<f64>().is_ok_and(f64::is_finite);
+                Some(number()?.to_string()).filter(is_finite).ok_or_else(unlike)
+            }
+            Self::Char(_) | Self::Varchar(_) => within(text.chars().count(), "character").map(|()| text.to_owned()),
+            Self::Text => Ok(text.to_owned()),
+            Self::Binary(_) => {
+                let digits = ["0x", "0X", "\\x"].iter().find_map(|prefix| text.strip_prefix(prefix)).unwrap_or(text);
+                let digits = hexadecimal(digits).filter(|digits| digits.len() % 2 == 0).ok_or_else(unlike)?;
+                within(digits.len() / 2, "byte").map(|()| format!("0x{digits}"))
+            }
+            Self::Uuid => {
+                let digits = hexadecimal(&text.trim().trim_matches(['{', '}']).replace('-', ""));
+                let digits = digits.filter(|digits| digits.len() == 32).ok_or_else(unlike)?;
+                Ok([0..8, 8..12, 12..16, 16..20, 20..32].map(|group| &digits[group]).join("-"))
+            }
+            Self::Json => crate::input::is_one_value(text.as_bytes()).then(|| text.to_owned()).ok_or_else(unlike),
+            Self::Date | Self::Time(_) | Self::Timestamp(_) | Self::Instant(_) => {
+                self.read_time(text).map_err(|remark| Misfit { rule: Rule::Type, message: unlike().message + &remark })
+            }
+        }
+    }
+
+    /// `text` as a file has it for a field of this type.
+    pub fn literal(self, text: &str) -> Literal {
+        match self.family() {
+            Family::Boolean => boolean(text).map_or_else(|| Literal::typed(text), Literal::Boolean),
+            family if family.is_number() => Literal::typed(text),
+            _ => Literal::Text(text.to_owned()),
+        }
+    }
+
+    /// What was typed for a value that may be left out.
+    pub fn typed(self, text: &str) -> Option<Literal> {
+        Literal::from_field(text).map(|text| self.literal(text))
+    }
+
+    /// Fails with what follows "expected ..., found ...".
+    fn read_time(self, text: &str) -> Result<String, String> {
+        let moment = if matches!(self, Self::Time(_)) { Moment::parse_clock(text) } else { Moment::parse(text, None) };
+        let Moment { time, is_offset } = moment.map_err(TimeError::remark)?;
+        let instant = time.to_string();
+        let (date, clock) = instant.trim_end_matches('Z').split_once('T').unwrap_or_default();
+        let decimals = clock.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+        match (self, self.decimals()) {
+            (_, Some(most)) if decimals > most as usize => {
+                Err(format!(", which has more than {}", counted(most, "decimal")))
+            }
+            (Self::Instant(_), _) => Ok(instant.clone()),
+            _ if is_offset => Err(", which has an offset from UTC".to_owned()),
+            (Self::Date, _) if clock == "00:00:00" => Ok(date.to_owned()),
+            (Self::Date, _) => Err(", which has a time of day".to_owned()),
+            (Self::Time(_), _) => Ok(clock.to_owned()),
+            _ => Ok(format!("{date} {clock}")),
+        }
+    }
+
+    /// Completes "expected ...".
+    fn expected(self) -> &'static str {
+        match self {
+            Self::Boolean => "true or false",
+            Self::Integer { .. } => "an integer",
+            Self::Decimal(_) | Self::Real | Self::Double => "a number",
+            Self::Char(_) | Self::Varchar(_) | Self::Text => "text",
+            Self::Binary(_) => "bytes in hexadecimal, such as 0x1f2e",
+            Self::Date => "a date such as 2031-04-25",
+            Self::Time(_) => "a time such as 14:30:00",
+            Self::Timestamp(_) | Self::Instant(_) => "a date and time such as 2031-04-25 14:30:00",
+            Self::Uuid => "a UUID",
+            Self::Json => "JSON",
+        }
+    }
+}
+
+impl Field {
+    /// The value that `text` stands for, if the field's type and its allowed values take it.
+    pub fn read(&self, text: &str) -> Result<String, Misfit> {
+        let value = self.field_type.read(text)?;
+        let mut allowed = self.allowed_values.iter().map(Literal::as_str);
+        if self.allowed_values.is_empty() || allowed.any(|allowed| self.field_type.read(allowed).as_ref() == Ok(&value))
+        {
+            return Ok(value);
+        }
+        let allowed: Vec<String> = self.allowed_values.iter().take(9).map(|allowed| quoted(allowed.as_str())).collect();
+        let allowed = if allowed.len() > 8 { "one of the allowed values".to_owned() } else { listed(&allowed, "or") };
+        Err(Misfit { rule: Rule::AllowedValues, message: format!("expected {allowed}, found {}", quoted(text)) })
+    }
+}
+
+pub fn boolean(text: &str) -> Option<bool> {
+    match text.to_ascii_lowercase().as_str() {
+        "true" | "t" | "yes" | "y" | "1" => Some(true),
+        "false" | "f" | "no" | "n" | "0" => Some(false),
+        _ => None,
+    }
+}
+
+fn hexadecimal(digits: &str) -> Option<String> {
+    digits.bytes().all(|digit| digit.is_ascii_hexdigit()).then(|| digits.to_ascii_lowercase())
+}
+
+/// `number` with all its `decimals`, or else what there is room for.
+fn padded(number: &str, whole_digits: u32, decimals: u32) -> Result<String, String> {
+    let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
+    if whole.trim_start_matches(['-', '0']).len() > whole_digits as usize {
+        return Err(format!("at most {} before the point", counted(whole_digits, "digit")));
+    }
+    if fraction.len() > decimals as usize {
+        return Err(format!("at most {}", counted(decimals, "decimal")));
+    }
+    let width = (decimals as usize).min(crate::value::DIGIT_LIMIT);
+    Ok(if decimals == 0 { whole.to_owned() } else { format!("{whole}.{fraction:0<width$}") })
+}

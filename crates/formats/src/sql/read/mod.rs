@@ -1,0 +1,218 @@
+//! Reads the tables of a SQL script as dump tools and people write it.
+//!
+//! The reader knows what a model can hold and passes over the rest, clause by clause, so no statement can fail an import.
+
+mod alter;
+mod column;
+mod constraint;
+mod create;
+mod descriptions;
+mod detect;
+mod finish;
+mod insertions;
+mod script;
+
+use std::collections::{HashMap, HashSet};
+
+use schemawright_core::input::Lines;
+use schemawright_core::sql::{Dialect, Tokens};
+use schemawright_core::table::{Counter, Field, Table};
+use schemawright_core::wording::excerpt;
+use serde::{Deserialize, Serialize};
+
+pub use self::detect::detect;
+pub use self::insertions::{Insertion, SqlValue, insertions};
+use self::script::Script;
+
+/// The most bytes that a script may have, its data included.
+pub const SCRIPT_LIMIT: u32 = 512 << 20;
+
+/// The schemas that an engine puts a table in when it is given none.
+const DEFAULT_SCHEMAS: [&str; 3] = ["public", "dbo", "main"];
+const DATA: &str = "Data";
+
+pub struct Import {
+    pub dialect: Dialect,
+    /// None has errors. Each comes with the line that creates it.
+    pub tables: Vec<(Table, u64)>,
+    /// In the order of their first lines.
+    pub remarks: Vec<Remark>,
+    pub has_rows: bool,
+}
+
+/// Something that the models do not say as the script did, and every line on which that is so.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Remark {
+    pub outcome: Outcome,
+    pub what: String,
+    pub lines: Vec<u64>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum Outcome {
+    Approximated,
+    Skipped,
+    /// A statement about tables that could not be understood.
+    Unreadable,
+}
+
+/// Without a `dialect`, it is told from the text.
+pub fn import(text: &str, dialect: Option<Dialect>) -> Import {
+    let mut reader = Reader { dialect: dialect.unwrap_or_else(|| detect(text)), ..Reader::default() };
+    let mut script = Script::new(text, reader.dialect);
+    while let Some(statement) = script.next_statement() {
+        reader.at = statement.start;
+        match statement.data {
+            Some(_) => reader.skip(DATA),
+            None => reader.statement(Tokens::new(statement.tokens, reader.dialect)),
+        }
+    }
+    reader.finish(text)
+}
+
+/// A schema and a name.
+type Name = (String, String);
+
+#[derive(Default)]
+struct Reader {
+    dialect: Dialect,
+    /// Each with the offset of its statement. A table that was dropped or folded into another leaves a gap.
+    tables: Vec<Option<(Table, usize)>>,
+    /// By [`key`].
+    positions: HashMap<Name, usize>,
+    /// Domains and enumerations, each as a field that has its rules, with any checks of it.
+    types: HashMap<String, (Field, Vec<String>)>,
+    /// With whether a column owns the sequence.
+    sequences: HashMap<Name, (Counter, bool)>,
+    /// The tables and columns that are declared as SQLite's `INTEGER`, which counts by itself if it is the key.
+    row_ids: HashSet<Name>,
+    /// Each with the offsets that it is about.
+    remarks: HashMap<(Outcome, String), Vec<usize>>,
+    /// The offset of what is being read.
+    at: usize,
+}
+
+/// Fails with a sentence on what could not be read.
+type Read<T = ()> = Result<T, String>;
+
+impl Reader {
+    fn statement(&mut self, mut tokens: Tokens<'_, '_>) {
+        let whole = tokens;
+        let read = if tokens.eat("create") {
+            self.create(tokens)
+        } else if tokens.eat("alter") {
+            self.alter(tokens)
+        } else if tokens.eat("drop table") {
+            self.drop_tables(tokens)
+        } else if tokens.eat("rename table") {
+            self.rename_tables(tokens)
+        } else if tokens.eat("comment on") {
+            self.comment(tokens)
+        } else if tokens.after("sp_addextendedproperty").is_some() {
+            self.extended_property(tokens)
+        } else {
+            self.pass_over(tokens)
+        };
+        if let Err(why) = read {
+            self.remark(Outcome::Unreadable, format!("{}: {why}", opening(whole)));
+        }
+    }
+
+    fn pass_over(&mut self, tokens: Tokens<'_, '_>) -> Read {
+        const ROUTINE: &str = "analyze backup begin bulk call checkpoint cluster commit copy do load merge refresh show source dbcc declare delete deny drop else end exec execute \
+            flush grant if lock pragma print raiserror reset return revoke rollback savepoint select set start truncate unlock \
+            update use vacuum with \\ :";
+        if !ROUTINE.split_whitespace().any(|word| tokens.starts_with(word)) {
+            return Err(tokens.expected("a statement"));
+        }
+        self.skip("Settings, permissions and other commands");
+        Ok(())
+    }
+
+    fn remark(&mut self, outcome: Outcome, what: impl Into<String>) {
+        self.remarks.entry((outcome, what.into())).or_default().push(self.at);
+    }
+
+    fn skip(&mut self, what: impl Into<String>) {
+        self.remark(Outcome::Skipped, what);
+    }
+
+    fn approximate(&mut self, what: impl Into<String>) {
+        self.remark(Outcome::Approximated, what);
+    }
+
+    fn position(&self, name: &Name) -> Option<usize> {
+        self.positions.get(&key(name)).copied().filter(|&position| self.tables[position].is_some())
+    }
+
+    /// Runs `change` on a table that the script has created. It is out of the list meanwhile, so the reader stays free.
+    fn with_table(&mut self, name: &Name, change: impl FnOnce(&mut Self, &mut Table) -> Read) -> Read {
+        let Some((position, (mut table, at))) = self.position(name).and_then(|it| Some((it, self.tables[it].take()?)))
+        else {
+            self.skip("Changes to views, partitions and tables that are not created here");
+            return Ok(());
+        };
+        let changed = change(self, &mut table);
+        self.positions.remove(&key(name));
+        self.positions.insert(key(&(table.schema.clone(), table.name.clone())), position);
+        self.tables[position] = Some((table, at));
+        changed
+    }
+
+    fn remove(&mut self, name: &Name) -> Option<Table> {
+        self.tables[self.positions.remove(&key(name))?].take().map(|(table, _)| table)
+    }
+
+    fn finish(mut self, text: &str) -> Import {
+        let tables = self.settle();
+        let mut offsets: Vec<usize> =
+            self.remarks.values().flatten().chain(tables.iter().map(|(_, at)| at)).copied().collect();
+        offsets.sort_unstable();
+        let mut lines = Lines::new(text.as_bytes(), 1);
+        let lines: HashMap<usize, u64> = offsets.into_iter().map(|offset| (offset, lines.of(offset))).collect();
+        let remark = |((outcome, what), offsets): ((Outcome, String), Vec<usize>)| {
+            let mut lines: Vec<u64> = offsets.iter().map(|offset| lines[offset]).collect();
+            lines.dedup();
+            Remark { outcome, what, lines }
+        };
+        let mut remarks: Vec<Remark> = self.remarks.into_iter().map(remark).collect();
+        remarks.sort_by(|one, other| (one.lines[0], &one.what).cmp(&(other.lines[0], &other.what)));
+        Import {
+            dialect: self.dialect,
+            has_rows: remarks.iter().any(|remark| remark.what == DATA),
+            tables: tables.into_iter().map(|(table, at)| (table, lines[&at])).collect(),
+            remarks,
+        }
+    }
+}
+
+impl Remark {
+    /// `line 3`, or `lines 3, 9, 12 and 40 more`.
+    pub fn place(&self) -> String {
+        let mut lines: Vec<String> = self.lines.iter().take(6).map(u64::to_string).collect();
+        lines.extend((self.lines.len() > 6).then(|| format!("{} more", self.lines.len() - 6)));
+        format!("line{} {}", if lines.len() > 1 { "s" } else { "" }, schemawright_core::wording::listed(&lines, "and"))
+    }
+}
+
+/// Most engines find a table whatever the case.
+fn key((schema, name): &Name) -> Name {
+    (schema.to_lowercase(), name.to_lowercase())
+}
+
+fn name(tokens: &mut Tokens<'_, '_>) -> Read<Name> {
+    tokens.path().map(qualified).ok_or_else(|| tokens.expected("a name"))
+}
+
+fn qualified(mut path: Vec<String>) -> Name {
+    let name = path.pop().unwrap_or_default();
+    let schema =
+        path.pop().filter(|schema| !DEFAULT_SCHEMAS.iter().any(|default| default.eq_ignore_ascii_case(schema)));
+    (schema.unwrap_or_default(), name)
+}
+
+/// The start of a statement or clause, to know it by.
+fn opening(tokens: Tokens<'_, '_>) -> String {
+    excerpt(&Tokens::new(&tokens.rest[..tokens.rest.len().min(12)], tokens.dialect).spelling()).into_owned()
+}

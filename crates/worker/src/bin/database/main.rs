@@ -1,0 +1,19 @@
+//! The worker that speaks SQL. A job cannot yield inside SQLite, so the page cancels one by ending the worker.
+
+mod sandbox;
+mod scripts;
+
+use schemawright_worker::{Call, DatabaseRequest, ExportSql, ImportSql, PreviewSql, UseSandbox};
+
+fn main() {
+    schemawright_worker::serve(answer);
+}
+
+async fn answer(request: DatabaseRequest, call: &Call) {
+    match request {
+        DatabaseRequest::ExportSql(job) => call.reply::<ExportSql>(&scripts::export(&job)),
+        DatabaseRequest::PreviewSql(job) => call.reply::<PreviewSql>(&scripts::preview(&job, call).await),
+        DatabaseRequest::ImportSql(job) => call.reply::<ImportSql>(&scripts::import(&job, call).await),
+        DatabaseRequest::UseSandbox(job) => call.reply_with_blob::<UseSandbox>(sandbox::run(job, call).await),
+    }
+}

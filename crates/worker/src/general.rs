@@ -1,0 +1,125 @@
+//! The jobs of the worker that every page has.
+
+use std::sync::Arc;
+
+use schemawright_core::diagnostic::{Diagnostic, Noted};
+use schemawright_core::input::Framing;
+use schemawright_core::model::Identity;
+use schemawright_core::report::Report;
+use schemawright_core::sheet::Sheet;
+use schemawright_core::text::{Completions, Problem};
+use schemawright_formats::rows::RowFormat;
+use serde::{Deserialize, Serialize};
+
+crate::jobs! {
+    Request for General:
+    Check -> Vec<Problem>,
+    Complete -> Completions,
+    Retyped -> Vec<String>,
+    ExportJsonSchema -> Noted<String>,
+    Preview -> Vec<String>,
+    Decode -> String,
+    Infer -> Inferred,
+    Try -> Trial,
+    WriteRows -> (),
+}
+
+/// The problems of a model or project.
+#[derive(Serialize, Deserialize)]
+pub struct Check {
+    pub text: String,
+    /// Given when the text must be one model.
+    pub surroundings: Option<Surroundings>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Surroundings {
+    /// The model's identity, if another model has it.
+    pub taken: Option<Identity>,
+    /// A project of the tables that the model refers to.
+    pub neighbours: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Complete {
+    pub before_cursor: String,
+}
+
+/// The columns of `earlier` whose type `text` changes.
+#[derive(Serialize, Deserialize)]
+pub struct Retyped {
+    pub text: String,
+    pub earlier: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ExportJsonSchema {
+    pub text: String,
+}
+
+/// A sample value through the transformations of the schema's root.
+#[derive(Serialize, Deserialize)]
+pub struct Preview {
+    pub text: String,
+    pub sample: String,
+}
+
+/// The text of one blob. With `head`, only of that many bytes, as far as they are text.
+#[derive(Serialize, Deserialize)]
+pub struct Decode {
+    pub head: Option<u32>,
+}
+
+/// A schema that accepts the blobs.
+#[derive(Serialize, Deserialize)]
+pub struct Infer {
+    /// The stem of the file that the schema is named after.
+    pub stem: String,
+    pub framing: Option<Framing>,
+}
+
+/// Runs schemas on the blobs.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Try {
+    pub schemas: Vec<String>,
+    /// The name of each blob.
+    pub files: Vec<String>,
+    pub framing: Option<Framing>,
+}
+
+/// Repeats a trial, and gives all rows of one of its schemas as a blob.
+#[derive(Serialize, Deserialize)]
+pub struct WriteRows {
+    pub trial: Try,
+    pub schema: usize,
+    pub format: RowFormat,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Inferred {
+    pub text: String,
+    pub notes: Vec<Diagnostic>,
+    pub messages: u64,
+    /// How each blob was read.
+    pub framings: Vec<Framing>,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Trial {
+    pub report: Report,
+    /// How each blob was read.
+    pub framings: Vec<Framing>,
+    /// One for each schema.
+    pub sheets: Vec<Stored>,
+    /// Whether the sheets hold only the first rows.
+    pub is_capped: bool,
+}
+
+/// The rows of one schema.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Stored {
+    pub schema: String,
+    /// How many messages matched the schema.
+    pub matched: u64,
+    pub sheet: Arc<Sheet>,
+}

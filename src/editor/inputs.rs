@@ -1,0 +1,238 @@
+//! The inputs that forms are made of, each bound to a [`Part`]. Their `data-path` is how a problem finds them.
+
+use icondata_lu::{LuPlus, LuTrash2, LuX};
+use leptos::prelude::*;
+use web_sys::Element;
+
+use super::Part;
+use crate::browser;
+use crate::widgets::{Checkbox, Choice, Icon, IconButton, Labelled, TextInput, afresh};
+
+/// Focuses the input for `pointer` in `form` or, if it has none, for the nearest part around that.
+pub fn focus(form: &Element, pointer: &str) -> bool {
+    let mut around = std::iter::successors(Some(pointer), |inner| inner.rsplit_once('/').map(|(outer, _)| outer));
+    around.any(|path| browser::focus(form, &format!("[data-path='{path}']")))
+}
+
+pub fn text(label: &'static str, hint: &'static str, part: Part<String>) -> AnyView {
+    spelt(label, hint, part, String::clone, |text| Ok(text.to_owned()))
+}
+
+pub fn number(label: &'static str, hint: &'static str, part: Part<Option<i64>>) -> AnyView {
+    let read = |text: &str| {
+        Some(text.trim())
+            .filter(|text| !text.is_empty())
+            .map(str::parse)
+            .transpose()
+            .map_err(|_| "Type a whole number.")
+    };
+    spelt(label, hint, part, |number| number.map(|number| number.to_string()).unwrap_or_default(), read)
+}
+
+/// Any value that is typed as text. What the model cannot hold is a problem of the input's own.
+pub fn spelt<T>(
+    label: &'static str,
+    hint: &'static str,
+    part: Part<T>,
+    spell: fn(&T) -> String,
+    read: impl Fn(&str) -> Result<T, &'static str> + Send + Sync + 'static,
+) -> AnyView {
+    let unreadable = RwSignal::new(None);
+    let on_input =
+        Callback::new(move |text: String| unreadable.set(read(&text).map(|value| part.type_in(value)).err()));
+    let checked = part.problem();
+    let problem = Signal::derive(move || unreadable.get().map(str::to_owned).or(checked.get()));
+    text_input(label, hint, part.pointer(), part.watch(spell), problem, on_input)
+}
+
+fn text_input(
+    label: &'static str,
+    hint: &'static str,
+    pointer: String,
+    value: Memo<String>,
+    problem: Signal<Option<String>>,
+    on_input: Callback<String>,
+) -> AnyView {
+    view! {
+        <Labelled label>
+            <TextInput value problem on_input attr:data-path=pointer attr:placeholder=hint />
+        </Labelled>
+    }
+    .into_any()
+}
+
+pub fn switch(label: &'static str, part: Part<bool>) -> AnyView {
+    labelled_switch(
+        label,
+        part.pointer(),
+        part.watch(|&is_on| is_on),
+        Callback::new(move |is_on| part.change(|it| *it = is_on)),
+    )
+}
+
+fn labelled_switch(label: &'static str, pointer: String, checked: Memo<bool>, on_change: Callback<bool>) -> AnyView {
+    view! {
+        <label class="switch">
+            <Checkbox checked on_change attr:data-path=pointer />
+            {label}
+        </label>
+    }
+    .into_any()
+}
+
+pub fn choice<T>(label: &'static str, part: Part<T>, options: &[T], name: fn(T) -> &'static str) -> AnyView
+where
+    T: Copy + Default + PartialEq + Send + Sync,
+{
+    let options = options.iter().map(|&option| (option, name(option).to_owned())).collect();
+    let on_change = move |chosen| part.change(|it| *it = chosen);
+    view! {
+        <Labelled label>
+            <Choice options value=part.watch(|&it| it) on_change attr:aria-label=label attr:data-path=part.pointer() />
+        </Labelled>
+    }
+    .into_any()
+}
+
+/// One of `names`, or none.
+pub fn name(label: &'static str, part: Part<String>, names: Memo<Vec<String>>) -> AnyView {
+    pick(label, part, part.watch(String::clone), names, move |chosen| part.change(|it| *it = chosen))
+}
+
+/// One of `names`, where choosing it takes more than storing it.
+pub fn pick(
+    label: &'static str,
+    part: Part<String>,
+    value: Memo<String>,
+    names: Memo<Vec<String>>,
+    choose: impl Fn(String) + 'static,
+) -> AnyView {
+    let select = select(label, "none", part.pointer(), value.into(), names, part.problem(), Box::new(choose));
+    view! { <div class="labelled"><span>{label}</span> {select}</div> }.into_any()
+}
+
+/// Some of `names`, in the order in which they are chosen.
+pub fn names(label: &'static str, part: Part<Vec<String>>, names: Memo<Vec<String>>) -> AnyView {
+    let chosen = part.watch(Vec::clone);
+    let chip = move |(index, name): (usize, String)| {
+        let label = format!("Remove {name}");
+        view! {
+            <li>{name} <IconButton icon=LuX label on:click=move |_| part.change(|names| drop(names.remove(index))) /></li>
+        }
+    };
+    let others =
+        Memo::new(move |_| names.read().iter().filter(|name| !chosen.read().contains(name)).cloned().collect());
+    let add = move |name| part.change(|names| names.push(name));
+    view! {
+        <div class="labelled wide">
+            <span>{label}</span>
+            <div class="names">
+                <ol>{afresh(move || chosen.get().into_iter().enumerate().map(chip).collect_view())}</ol>
+                {select(label, "Add…", part.pointer(), Signal::default(), others, part.problem(), Box::new(add))}
+            </div>
+        </div>
+    }
+    .into_any()
+}
+
+fn select(
+    label: &'static str,
+    blank: &'static str,
+    pointer: String,
+    value: Signal<String>,
+    names: Memo<Vec<String>>,
+    problem: Memo<Option<String>>,
+    choose: Box<dyn Fn(String)>,
+) -> AnyView {
+    let options = move || {
+        let (value, names) = (value.get(), names.get());
+        let dangling = Some(value.clone()).filter(|value| !value.is_empty() && !names.contains(value));
+        let option = |name: String| {
+            let text = if name.is_empty() { blank.to_owned() } else { name.clone() };
+            view! { <option selected=name == value value=name.clone()>{text}</option> }
+        };
+        [String::new()]
+            .into_iter()
+            .chain(dangling)
+            .chain(names.into_iter().filter(|name| !name.is_empty()))
+            .map(option)
+            .collect_view()
+    };
+    view! {
+        <select
+            aria-label=label
+            data-path=pointer
+            title=problem
+            aria-invalid=move || problem.read().is_some().to_string()
+            on:change=move |event| choose(event_target_value(&event))
+        >
+            {afresh(options)}
+        </select>
+    }
+    .into_any()
+}
+
+/// A setting that is switched on, and then has inputs of its own.
+pub fn optional<T>(
+    title: &'static str,
+    about: &'static str,
+    part: Part<Option<T>>,
+    new: impl Fn() -> T + Send + Sync + 'static,
+    inputs: impl Fn(Part<T>) -> AnyView + Send + 'static,
+) -> AnyView {
+    let is_on = part.watch(Option::is_some);
+    let toggle = Callback::new(move |is_on: bool| {
+        let value = is_on.then(&new);
+        part.change(|it| *it = value);
+    });
+    let inputs = afresh(move || is_on.get().then(|| untrack(|| inputs(part.some()))));
+    group(
+        title,
+        (labelled_switch(title, part.pointer(), is_on, toggle), hint(about)).into_any(),
+        view! { <div class="inputs">{inputs}</div> }.into_any(),
+    )
+}
+
+/// Any number of one setting. `add` labels the button that makes another.
+pub fn list<T: Default>(
+    [title, about, add]: [&'static str; 3],
+    part: Part<Vec<T>>,
+    inputs: impl Fn(Part<T>) -> AnyView + Clone + Send + 'static,
+) -> AnyView {
+    let count = part.watch(Vec::len);
+    let entry = move |index: usize| {
+        view! {
+            <li>
+                <div class="inputs">{inputs(part.at(index))}</div>
+                <IconButton icon=LuTrash2 label="Remove" on:click=move |_| part.change(|list| drop(list.remove(index))) />
+            </li>
+        }
+    };
+    let heading = view! {
+        <h2>{title}</h2>
+        {hint(about)}
+        <button data-path=part.pointer() on:click=move |_| part.change(|list| list.push(T::default()))>
+            <Icon icon=LuPlus />
+            {add}
+        </button>
+    };
+    group(
+        title,
+        heading.into_any(),
+        view! { <ul><For each=move || 0..count.get() key=|&index| index children=entry /></ul> }.into_any(),
+    )
+}
+
+pub fn group(title: &'static str, heading: AnyView, body: AnyView) -> AnyView {
+    view! {
+        <div class="group" role="group" aria-label=title>
+            <div class="group-heading">{heading}</div>
+            {body}
+        </div>
+    }
+    .into_any()
+}
+
+pub fn hint(text: &'static str) -> AnyView {
+    view! { <p class="hint">{text}</p> }.into_any()
+}

@@ -1,0 +1,107 @@
+//! The form of how a table is written.
+
+use leptos::prelude::*;
+use schemawright_core::literal::Literal;
+use schemawright_core::table::{FieldType, Increment, Locking, LogicalDelete, RecordChanged, Suggestion, Table};
+
+use super::field_names;
+use crate::editor::{Part, inputs, part};
+use crate::widgets::{Notice, Tone, afresh};
+
+pub fn form(table: Part<Table>) -> AnyView {
+    let suggestions = table.watch(Table::suggestions);
+    let offer = move |suggestion: Suggestion| {
+        view! {
+            <Notice tone=Tone::Info>
+                <p>{format!("The names suggest {suggestion}.")}</p>
+                <button on:click={
+                    let suggestion = suggestion.clone();
+                    move |_| table.change(|table| table.accept(suggestion.clone()))
+                }>"Use it"</button>
+            </Notice>
+        }
+    };
+    let first_marks =
+        || RecordChanged { field: String::new(), inserted: Literal::typed("I"), updated: Literal::typed("U") };
+    (
+        afresh(move || suggestions.get().into_iter().map(offer).collect_view()),
+        inputs::optional(
+            "Logical delete",
+            "A delete marks the row, and reads leave it out. It can be restored.",
+            part!(table.logical_delete as "logicalDelete"),
+            LogicalDelete::default,
+            move |deleting| logical_delete(table, deleting),
+        ),
+        inputs::optional(
+            "Optimistic locking",
+            "An update with a stale version is refused.",
+            part!(table.version),
+            Locking::default,
+            move |locking| version(table, locking),
+        ),
+        inputs::optional(
+            "Record changed field",
+            "Set on each insert and update through the model, and not by raw SQL.",
+            part!(table.record_changed as "recordChanged"),
+            first_marks,
+            move |marking| record_changed(table, marking),
+        ),
+    )
+        .into_any()
+}
+
+fn logical_delete(table: Part<Table>, deleting: Part<LogicalDelete>) -> AnyView {
+    let (field, fields) = (part!(deleting.field), field_names(table));
+    let choose = move |name: String| {
+        let usual =
+            untrack(|| table.with(|table| table.field(&name).map(LogicalDelete::on))).flatten().unwrap_or_default();
+        deleting.change(|it| (it.field, it.deleted, it.not_deleted) = (usual.field, usual.deleted, usual.not_deleted));
+    };
+    let value = move |label, value| {
+        let spell = |value: &Option<Literal>| value.as_ref().map(Literal::in_field).unwrap_or_default();
+        inputs::spelt(label, "", value, spell, move |text| Ok(type_of(table, field).typed(text)))
+    };
+    (
+        inputs::pick("Delete field", field, field.watch(String::clone), fields, choose),
+        value("Deleted value", part!(deleting.deleted)),
+        value("Not-deleted value", part!(deleting.not_deleted as "notDeleted")),
+        inputs::name("Datetime delete field", part!(deleting.time_field as "timeField"), fields),
+        inputs::name("User id delete field", part!(deleting.user_field as "userField"), fields),
+    )
+        .into_any()
+}
+
+fn version(table: Part<Table>, locking: Part<Locking>) -> AnyView {
+    let name = |increment| if increment == Increment::Automatic { "automatically" } else { "by a trigger" };
+    (
+        inputs::name("Version field", part!(locking.field), field_names(table)),
+        inputs::choice("Incremented", part!(locking.increment), &[Increment::Automatic, Increment::Trigger], name),
+    )
+        .into_any()
+}
+
+fn record_changed(table: Part<Table>, marking: Part<RecordChanged>) -> AnyView {
+    let field = part!(marking.field);
+    let value = move |label, value| {
+        inputs::spelt(
+            label,
+            "",
+            value,
+            |it: &Literal| it.as_str().to_owned(),
+            move |text| Ok(type_of(table, field).literal(text)),
+        )
+    };
+    (
+        inputs::name("Changed field", field, field_names(table)),
+        value("Inserted value", part!(marking.inserted)),
+        value("Updated value", part!(marking.updated)),
+    )
+        .into_any()
+}
+
+fn type_of(table: Part<Table>, field: Part<String>) -> FieldType {
+    untrack(|| table.with(|table| field.with(|name| Some(table.field(name)?.field_type))))
+        .flatten()
+        .flatten()
+        .unwrap_or_default()
+}

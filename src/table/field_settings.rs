@@ -1,0 +1,103 @@
+//! The settings of the selected field that have no column in the grid.
+
+use leptos::prelude::*;
+use schemawright_core::literal::Literal;
+use schemawright_core::table::{Counter, CounterSource, Family, Field, FieldType, Translation};
+use strum::VariantArray;
+
+use crate::editor::{Part, inputs, part};
+use crate::widgets::{Labelled, TextArea, afresh};
+
+pub fn form(field: Part<Field>) -> AnyView {
+    // A setting that no longer suits the type stays in view, so that it can be switched off.
+    let offered = field.watch(|field| {
+        let (of, is_text) = (field.field_type, field.field_type.family() == Family::Text);
+        [
+            field.counter.is_some() || of.is_whole(),
+            field.translation.is_some() || is_text,
+            field.uuid || is_text || of == FieldType::Uuid,
+            field.file_identifier || is_text || of == FieldType::Uuid || of.is_whole(),
+            field.stamp_on_update || of.is_date_and_time(),
+        ]
+    });
+    let by_type = move || {
+        let [counts, translates, makes_uuid, names_file, stamps] = offered.get();
+        view! {
+            <div class="switches">
+                {makes_uuid.then(|| inputs::switch("UUID for each new row", part!(field.uuid)))}
+                {names_file.then(|| inputs::switch("File identifier", part!(field.file_identifier as "fileIdentifier")))}
+                {stamps.then(|| inputs::switch("Stamped on each update", part!(field.stamp_on_update as "stampOnUpdate")))}
+            </div>
+            {counts.then(|| inputs::optional("Counter", "", part!(field.counter), Counter::default, counter))}
+            {translates.then(|| inputs::optional("Managed as a translation", "", part!(field.translation), first_languages, translation))}
+        }
+    };
+    let types = Memo::new(|_| FieldType::EXAMPLES.iter().map(|&example| example.to_owned()).collect());
+    let retype =
+        move |name: String| name.parse().into_iter().for_each(|chosen| field.change(|field| field.retype(chosen)));
+    view! {
+        <h2><code>{field.watch(|field| field.name.clone())}</code> <span>{field.watch(|field| field.roles().join(", "))}</span></h2>
+        <div class="inputs">
+            {inputs::pick("Field type", part!(field.native_type as "nativeType"), field.watch(|field| field.field_type.to_string()), types, retype)}
+            {inputs::text("Virtual: its expression", "first || ' ' || last", part!(field.formula as "virtual"))}
+            {inputs::text("Default expression", "now()", part!(field.default_expression as "defaultExpression"))}
+            {allowed_values(field)}
+        </div>
+        {afresh(by_type)}
+    }
+    .into_any()
+}
+
+fn allowed_values(field: Part<Field>) -> AnyView {
+    let values = part!(field.allowed_values as "allowedValues");
+    let value = values.watch(|values| values.iter().map(Literal::in_field).collect::<Vec<_>>().join("\n"));
+    let on_input = move |text: String| {
+        let field_type = untrack(|| field.with(|field| field.field_type)).unwrap_or_default();
+        values.type_in(text.lines().filter_map(|line| field_type.typed(line)).collect());
+    };
+    view! {
+        <Labelled label="Allowed values">
+            <TextArea value problem=values.problem() on_input attr:data-path=values.pointer() attr:placeholder="one a line" />
+        </Labelled>
+    }
+    .into_any()
+}
+
+fn counter(counter: Part<Counter>) -> AnyView {
+    let source = counter.watch(|counter| counter.from);
+    let name = move |label, hint| inputs::text(label, hint, part!(counter.name));
+    let steps = move || {
+        (
+            inputs::number("Initial value", "1", part!(counter.start)),
+            inputs::number("Increment", "1", part!(counter.increment)),
+        )
+    };
+    let details = move || match source.get() {
+        CounterSource::Internal => steps().into_any(),
+        CounterSource::Table => (
+            name("Counter table", "counters"),
+            inputs::text("Counter field", "latest", part!(counter.field)),
+            inputs::text("Where", "name = 'orders'", part!(counter.condition as "where")),
+            steps(),
+        )
+            .into_any(),
+        CounterSource::Sequence => (name("Sequence name", "order_numbers"), steps()).into_any(),
+        CounterSource::Component => name("Component name", "OrderNumbers"),
+    };
+    (inputs::choice("Counts from", part!(counter.from), CounterSource::VARIANTS, CounterSource::label), afresh(details))
+        .into_any()
+}
+
+fn first_languages() -> Translation {
+    Translation { languages: vec!["en".to_owned()], ..Translation::default() }
+}
+
+fn translation(translation: Part<Translation>) -> AnyView {
+    let read =
+        |text: &str| Ok(text.split([',', ';', ' ']).filter(|code| !code.is_empty()).map(str::to_owned).collect());
+    (
+        inputs::spelt("Languages", "en, de", part!(translation.languages), |codes| codes.join(", "), read),
+        inputs::text("Dictionary table", "none: a column each", part!(translation.dictionary)),
+    )
+        .into_any()
+}

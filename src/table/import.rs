@@ -1,0 +1,161 @@
+//! SQL in: a preview of what was read, approximated and skipped, and then one undo step.
+
+use std::collections::BTreeSet;
+
+use icondata_lu::LuFileUp;
+use leptos::prelude::*;
+use schemawright_core::sql::Dialect;
+use schemawright_core::wording::counted;
+use schemawright_formats::sql::Outcome;
+use schemawright_worker::{ImportSql, PreviewSql, SqlPreview, TablePreview};
+use schemawright_workspace::{Incoming, Version};
+use strum::VariantArray;
+use web_sys::File;
+
+use crate::browser::{files, task, worker};
+use crate::shell::{self, Handover, Studio, or_tell};
+use crate::widgets::dialog::{self, Answer};
+use crate::widgets::{Checkbox, Choice, FileButton, Sentences, TextArea, toast, with_progress};
+
+/// How many suggestions get a switch of their own.
+const SUGGESTIONS_SHOWN: usize = 100;
+
+enum Decision {
+    ReadAs(Dialect),
+    Add { accepted: Vec<usize>, with_rows: bool },
+}
+
+async fn ask_for_sql() -> Option<Vec<File>> {
+    dialog::show("dialog import", "Import SQL", |answer: Answer<Vec<File>>| {
+        let pasted = RwSignal::new(String::new());
+        view! {
+            <div class="dialog-body">
+                <TextArea
+                    value=pasted
+                    on_input=move |text| pasted.set(text)
+                    attr:autofocus=true
+                    attr:aria-label="SQL script"
+                    attr:placeholder="Paste a script from PostgreSQL, MySQL, SQLite or SQL Server"
+                />
+            </div>
+            <div class="dialog-buttons">
+                <FileButton label="Choose scripts or a SQLite file" icon=LuFileUp on_files=move |files| answer.give(files) />
+                <span class="spacer"></span>
+                <button on:click=move |_| answer.cancel()>"Cancel"</button>
+                <button class="primary" disabled=move || pasted.read().trim().is_empty() on:click=move |_| answer.give(vec![files::from_text("", &pasted.read())])>
+                    "Preview"
+                </button>
+            </div>
+        }
+        .into_any()
+    })
+    .await
+}
+
+/// Without `scripts`, it asks for some.
+pub async fn import_sql(studio: Studio, scripts: Vec<File>) -> Option<()> {
+    let scripts = if scripts.is_empty() { ask_for_sql().await? } else { scripts };
+    let mut dialect = None;
+    let (job, with_rows) = loop {
+        let preview =
+            with_progress("Reading the SQL", async |it| worker::run_on(PreviewSql { dialect }, &scripts, it).await)
+                .await?;
+        let preview = or_tell(preview).await?;
+        let read_as = preview.dialect;
+        match dialog::show("dialog import", "Import tables", |answer| view! { <Preview preview answer /> }.into_any())
+            .await?
+        {
+            Decision::ReadAs(other) => dialect = Some(other),
+            Decision::Add { accepted, with_rows } => break (ImportSql { dialect: read_as, accepted }, with_rows),
+        }
+    };
+    let models = with_progress("Adding the tables", async |progress| {
+        let texts = worker::run_on(job, &scripts, |_| ()).await?;
+        Ok(read_all(&texts, progress).await)
+    });
+    let models = or_tell(models.await?).await?;
+    let added = counted(models.len(), "table");
+    shell::import_models(
+        studio,
+        models,
+        Handover { files: if with_rows { scripts } else { Vec::new() }, ..Handover::default() },
+    )
+    .await?;
+    toast(format!("Imported {added}. One undo takes that back."));
+    Some(())
+}
+
+/// A few at a time, so that the page goes on drawing.
+async fn read_all(texts: &[String], progress: &dyn Fn(f64)) -> Vec<Incoming> {
+    let (mut models, chunks) = (Vec::new(), texts.chunks(100));
+    let total = u32::try_from(chunks.len()).unwrap_or(u32::MAX);
+    for (done, chunk) in (0_u32..).zip(chunks) {
+        if done > 0 {
+            progress(f64::from(done) / f64::from(total));
+            task::sleep(0).await;
+        }
+        models.extend(chunk.iter().map(|text| Incoming { version: Version::read(text, None), is_sound: true }));
+    }
+    models
+}
+
+#[component]
+fn Preview(preview: SqlPreview, answer: Answer<Decision>) -> impl IntoView {
+    let SqlPreview { dialect, tables, remarks, suggestions, has_rows } = preview;
+    let (accepted, with_rows) = (RwSignal::new(BTreeSet::new()), RwSignal::new(false));
+    let total = |count: fn(&TablePreview) -> usize, noun| counted(tables.iter().map(count).sum::<usize>(), noun);
+    let summary = format!(
+        "{}, {} and {}",
+        total(|_| 1, "table"),
+        total(|it| it.fields, "field"),
+        total(|it| it.relations, "relation")
+    );
+    let line = |it: &TablePreview| format!("Line {}: {}, with {}", it.line, it.name, counted(it.fields, "field"));
+    let about = |outcome| {
+        remarks
+            .iter()
+            .filter(move |it| it.outcome == outcome)
+            .map(|it| format!("{} ({})", it.what, it.place()))
+            .collect()
+    };
+    let sections: [(&str, Vec<String>); 4] = [
+        ("Could not be read", about(Outcome::Unreadable)),
+        ("Read", tables.iter().map(line).collect()),
+        ("Approximated", about(Outcome::Approximated)),
+        ("Skipped", about(Outcome::Skipped)),
+    ];
+    let sections = sections.into_iter().filter(|(_, sentences)| !sentences.is_empty());
+    let sections = sections.map(|(title, sentences)| view! { <h3>{title}</h3> <Sentences sentences /> }).collect_view();
+    let offer = move |(index, suggestion): (usize, String)| {
+        let toggle = move |is_on: bool| {
+            accepted.maybe_update(|accepted| if is_on { accepted.insert(index) } else { accepted.remove(&index) });
+        };
+        view! { <label class="switch"><Checkbox checked=Signal::derive(move || accepted.read().contains(&index)) on_change=toggle /> {suggestion}</label> }
+    };
+    let offers = (!suggestions.is_empty()).then(|| {
+        view! {
+            <h3>"Suggested by their names"</h3>
+            <div class="notes">{suggestions.into_iter().take(SUGGESTIONS_SHOWN).enumerate().map(offer).collect_view()}</div>
+        }
+    });
+    let options = Dialect::VARIANTS.iter().map(|&dialect| (dialect, dialect.label().to_owned())).collect();
+    let add = move |_| {
+        answer.give(Decision::Add { accepted: accepted.get().into_iter().collect(), with_rows: with_rows.get() });
+    };
+    view! {
+        <div class="dialog-body">
+            <div class="recognised">
+                <p><strong>{summary}</strong></p>
+                <Choice options value=Signal::stored(dialect) on_change=move |other| answer.give(Decision::ReadAs(other)) attr:aria-label="Read as" />
+            </div>
+            {sections}
+            {offers}
+        </div>
+        <div class="dialog-buttons">
+            {has_rows.then(|| view! { <label class="switch"><Checkbox checked=with_rows on_change=move |is_on| with_rows.set(is_on) /> "Load its rows into the sandbox"</label> })}
+            <span class="spacer"></span>
+            <button on:click=move |_| answer.cancel()>"Cancel"</button>
+            <button class="primary" autofocus disabled=tables.is_empty() on:click=add>"Add to the project"</button>
+        </div>
+    }
+}
