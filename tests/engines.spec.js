@@ -45,9 +45,9 @@ function statementsOf(database, dialect, project, table) {
     const [, names = "", sql] = statements
       .map((it) => RegExp(`^-- ${purpose}(?: \\((.*)\\))?\\n([^]*)`).exec(it))
       .find(Boolean);
-    const valueOf = (name) => values[name] ?? null;
-    const named = Object.fromEntries([...sql.matchAll(/[ (]:(\w+)/g)].map(([, name]) => [name, valueOf(name)]));
-    return database.run(sql, dialect === "sqlite" ? named : names.split(", ").filter(Boolean).map(valueOf));
+    const given = (name) => values[name] ?? null;
+    const named = Object.fromEntries([...sql.matchAll(/[ (]:(\w+)/g)].map(([, name]) => [name, given(name)]));
+    return database.run(sql, dialect === "sqlite" ? named : names.split(", ").filter(Boolean).map(given));
   };
 }
 

@@ -138,6 +138,24 @@ test("a project with every setting comes back equal, through the store", async (
   expect(await studio.downloadProject()).toBe(read("tests/fixtures/format-1.json"));
 });
 
+test("a database of version 1 is upgraded with all that it holds", async ({ context, site, visit }) => {
+  const before = await context.newPage();
+  await before.goto(`${site}icon.svg`);
+  await before.evaluate(
+    async (records) => {
+      const opening = indexedDB.open("schemawright", 1);
+      opening.onupgradeneeded = () => {
+        const store = opening.result.createObjectStore("documents");
+        for (const [record, text] of Object.entries(records)) store.put(text, `first/${record}`);
+      };
+      await new Promise((resolve) => opening.addEventListener("success", resolve));
+      opening.result.close();
+    },
+    JSON.parse(read("tests/fixtures/format-1.records.json")),
+  );
+  await expect((await visit()).models).toHaveText(["Kiln", "Heat", "m", "new", "Pump"]);
+});
+
 test("persistent storage is requested", async ({ studio }) => {
   await studio.page.evaluate(() => {
     navigator.storage.persist = async () => Object.assign(window, { wasAsked: true });

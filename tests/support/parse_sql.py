@@ -24,7 +24,7 @@ def parse_google(statements: list[str], dialect: str) -> None:
         options.enabled_language_features.append(LanguageFeature.FEATURE_SPANNER_LEGACY_DDL)
         # Spanner has NOT NULL before a default or a formula, and this parser after it.
         statements = [
-            re.sub(r"NOT NULL ((?:DEFAULT|AS) .*?)(,?)$", r"\1 NOT NULL\2", it, flags=re.M) for it in statements
+            re.sub(r"NOT NULL ((?:DEFAULT|AS) .*?)(,?)$", r"\1 NOT NULL\2", it, flags=re.MULTILINE) for it in statements
         ]
     parser = Parser(options)
     for statement in statements:

@@ -10,7 +10,7 @@ const compilers = {
   schemasafe: (schema) => validator(schema, { formatAssertion: true, isJSON: true }),
 };
 
-/** @type {(peer: string, schema: object) => (file: File) => Promise<{records: number, invalid: number}>} */
+/** @type {(peer: string, schema: object) => (file: File) => Promise<number[]>} */
 export function prepare(peer, schema) {
   const isValid = compilers[peer](schema);
   return async (file) => {
@@ -26,6 +26,6 @@ export function prepare(peer, schema) {
         counts.invalid += isValid(JSON.parse(line)) ? 0 : 1;
       }
     }
-    return counts;
+    return [counts.records, counts.invalid];
   };
 }
