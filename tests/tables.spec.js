@@ -68,6 +68,17 @@ test("a problem leads to its input, and Escape takes typing back", async ({ stud
   await expect(studio.field("Version field")).toBeFocused();
 });
 
+test("a field that is renamed in the text is asked about", async ({ studio }) => {
+  await studio.openTable("examples/shop.json", "orders");
+  const text = await studio.downloadModel();
+  await studio.tab("Text");
+  await studio.setText(text.replaceAll('"id"', '"number"'));
+  await studio.click("Save", studio.footer);
+  await studio.answer("It was renamed");
+  await expect(studio.storage).toHaveText("Saved");
+  expect(JSON.parse(await studio.downloadProject()).models[1].relations[0].to).toEqual(["number"]);
+});
+
 test("every setting survives its forms, a reload and a download", async ({ studio }) => {
   await studio.openTable(EVERY_SETTING, "trip");
   for (const tab of ["Keys", "Relations", "Behaviour", "Sync"]) await studio.tab(tab);

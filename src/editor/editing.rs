@@ -68,7 +68,7 @@ impl Editing {
             Memo::new(move |_| surroundings(&studio.store.workspace.read(), &id.read_value(), &version.read()));
         Effect::new(move || {
             let (version, id) = (version.get(), id.get_value());
-            surroundings.track();
+            surroundings.read();
             spawn_owned(async move {
                 debounce().await;
                 match check(studio, &id, &version).await {

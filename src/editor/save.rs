@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use schemawright_core::model::Model;
+use schemawright_core::table::{Field, Table};
 use schemawright_core::text;
 use schemawright_core::wording::counted;
 use schemawright_worker::{Errand, Reply, Retyped};
@@ -46,7 +47,10 @@ pub async fn save(studio: Studio, id: ModelId) -> Option<()> {
     let comments = text::comments(&version.text).len();
     let model =
         if comments > 0 && keeps_comments(comments).await? { version.described() } else { version.model.clone() };
-    let model = model?;
+    let mut model = model?;
+    if let Some((table, earlier)) = model.table_mut().zip(saved.as_ref().and_then(|saved| saved.table())) {
+        ask_about_renames(table, earlier).await?;
+    }
     let lost_rows = match (&saved, &model) {
         (None, _) => Vec::new(),
         (Some(saved), Model::Payload(_)) if saved.table().is_none() => {
@@ -61,6 +65,24 @@ pub async fn save(studio: Studio, id: ModelId) -> Option<()> {
     studio.store.edit(Edit::Save { id, model });
     if !lost_rows.is_empty() {
         studio.store.use_sandbox(None, || Some(Errand::Accept(lost_rows.clone())), &[]).await.map_err(toast).ok()?;
+    }
+    Some(())
+}
+
+async fn ask_about_renames(table: &mut Table, earlier: &Table) -> Option<()> {
+    for (index, old) in table.possible_renames(earlier) {
+        let Field { name, formerly, .. } = &mut table.fields[index];
+        let body =
+            format!("{name} stands where {old} stood. A renamed field keeps its values and the relations to it.");
+        if dialog::choose(
+            format!("Is {name} the old {old}?"),
+            body,
+            &[(false, "It is a new field"), (true, "It was renamed")],
+        )
+        .await?
+        {
+            formerly.record(&old, name);
+        }
     }
     Some(())
 }

@@ -62,7 +62,7 @@ impl Session {
         };
         let models = Memo::new(move |_| workspace.read().tables_text());
         Effect::new(move || {
-            models.track();
+            models.read();
             session.shows_deleted.track();
             session.language.track();
             session.offset.track();

@@ -166,7 +166,12 @@ pub(super) fn CursorCell(cursor: Cursor, row: usize, edges: Memo<Vec<usize>>) ->
     let look = Memo::new(move |_| cursor.look(cursor.place.get()));
     let edge = move |offset| edges.read().get(cursor.place.get().column + offset).copied().unwrap_or(0);
     let label = move || {
-        cursor.sheet.read().columns.get(cursor.place.get().column).map(|column| format!("{}, row {}", column.name, row + 1))
+        cursor
+            .sheet
+            .read()
+            .columns
+            .get(cursor.place.get().column)
+            .map(|column| format!("{}, row {}", column.name, row + 1))
     };
     Effect::new(move || {
         // Once the cursor has left the row, the focus is for the box that is about to be drawn in another.

@@ -70,6 +70,7 @@ pub enum Function {
     Substring,
     Trim,
     Upper,
+    UtcNow,
     Uuid,
 }
 
@@ -159,7 +160,9 @@ impl Expression {
 
     /// Whether it can give another result for the same row.
     pub fn is_volatile(&self) -> bool {
-        self.parts().any(|part| matches!(part, Self::Call(Function::Now | Function::CurrentDate | Function::Uuid, _)))
+        self.parts().any(|part| {
+            matches!(part, Self::Call(Function::Now | Function::UtcNow | Function::CurrentDate | Function::Uuid, _))
+        })
     }
 
     /// The fields and values of `a = 1 AND b = :c`. None if it has any other form.

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use memchr::{memchr, memchr2, memmem};
 
 use super::Dialect;
+use super::escapes::{as_in_c, as_in_mysql, unescape};
 
 /// Each quote that is never closed costs a search of all the rest, so after this many the rest is given up.
 const BROKEN_LIMIT: u32 = 100;
@@ -73,35 +74,13 @@ impl<'t> Token<'t> {
                 text[tag..text.len() - tag].into()
             }
             TokenKind::Bytes if text.starts_with('0') => text[2..].into(),
-            TokenKind::Name | TokenKind::Text | TokenKind::Bytes | TokenKind::Bits => unescape(quoted(), false),
-            TokenKind::EscapedText => unescape(quoted(), true),
+            TokenKind::Name | TokenKind::Text | TokenKind::Bytes | TokenKind::Bits => unescape(quoted(), None),
+            TokenKind::EscapedText => {
+                unescape(quoted(), Some(if text.starts_with(['E', 'e']) { as_in_c } else { as_in_mysql }))
+            }
             _ => text.into(),
         }
     }
-}
-
-fn unescape((inside, quote): (&str, char), has_backslashes: bool) -> Cow<'_, str> {
-    if !inside.contains([quote, if has_backslashes { '\\' } else { quote }]) {
-        return inside.into();
-    }
-    let (mut plain, mut characters) = (String::with_capacity(inside.len()), inside.chars());
-    while let Some(character) = characters.next() {
-        match character {
-            '\\' if has_backslashes => match characters.next().unwrap_or('\\') {
-                '0' => plain.push('\0'),
-                'b' => plain.push('\x08'),
-                'n' => plain.push('\n'),
-                'r' => plain.push('\r'),
-                't' => plain.push('\t'),
-                'Z' => plain.push('\x1A'),
-                wildcard @ ('%' | '_') => plain.extend(['\\', wildcard]),
-                other => plain.push(other),
-            },
-            _ if character == quote => plain.extend(characters.next()),
-            _ => plain.push(character),
-        }
-    }
-    plain.into()
 }
 
 #[derive(Clone)]
@@ -175,7 +154,7 @@ impl<'t> Lexer<'t> {
         };
         match rest {
             [b'\'', ..] => text(0, self.dialect.has_backslash_escapes()),
-            [b'"', ..] if self.dialect.is_google() => text(0, true),
+            [b'"', ..] if self.dialect.has_backslash_escapes() => text(0, true),
             [b'N' | b'n', b'\'', ..] => text(1, self.dialect.has_backslash_escapes()),
             [b'E' | b'e', b'\'', ..] => text(1, true),
             [b'X' | b'x', b'\'', ..] => Some((TokenKind::Bytes, text(1, false)?.1)),
@@ -243,7 +222,7 @@ fn line_length(rest: &[u8]) -> usize {
 }
 
 /// The length up to and with the closing quote. A doubled one does not close.
-fn quoted(rest: &[u8], closing: u8, has_backslashes: bool) -> Option<usize> {
+pub(super) fn quoted(rest: &[u8], closing: u8, has_backslashes: bool) -> Option<usize> {
     let mut at = 1;
     loop {
         let tail = rest.get(at..)?;

@@ -2,6 +2,7 @@
 //!
 //! Whole scripts are read and written in `schemawright-formats`, on these tokens.
 
+mod escapes;
 mod expression;
 mod lexer;
 mod parser;
@@ -11,6 +12,7 @@ mod types;
 use serde::{Deserialize, Serialize};
 use strum::{EnumString, VariantArray, VariantNames};
 
+pub use self::escapes::mysql_bytes;
 pub use self::expression::{Expression, Function, Operator, is_self_contained, mentions, replace_names};
 pub use self::lexer::{Lexer, Token, TokenKind};
 pub use self::tokens::Tokens;

@@ -151,6 +151,7 @@ impl Parser<'_, '_> {
                 .map(|number| Expression::Number(number.to_string()))
                 .map_err(|_| format!("{} is not a number.", quoted(token.text))),
             TokenKind::Word => self.word(token.text),
+            TokenKind::Name if self.tokens.starts_with("(") => self.word(&token.value()),
             TokenKind::Name => Ok(Expression::Field(token.value().into_owned())),
             _ => Err("The dialects differ on how bytes are written.".to_owned()),
         }
@@ -240,13 +241,14 @@ fn call(name: &str, mut arguments: Vec<Expression>, dialect: Dialect) -> Parsed 
         "current_timestamp"
         | "localtimestamp"
         | "getdate"
-        | "getutcdate"
         | "sysdatetime"
-        | "sysutcdatetime"
         | "sysdatetimeoffset"
-        | "utc_timestamp"
         | "transaction_timestamp"
         | "current_datetime" => Function::Now,
+        "getutcdate" | "sysutcdatetime" | "utc_timestamp" => Function::UtcNow,
+        "timezone" if matches!(&*arguments, [Expression::Text(zone), Expression::Call(Function::Now, _)] if zone.eq_ignore_ascii_case("utc")) => {
+            Function::UtcNow
+        }
         "datetime" if arguments.len() == 1 && is_now("") => Function::Now,
         "strftime" if is_now("%Y-%m-%dT") => Function::Now,
         "date" if arguments.len() == 1 && is_now("") => Function::CurrentDate,
@@ -266,7 +268,7 @@ fn call(name: &str, mut arguments: Vec<Expression>, dialect: Dialect) -> Parsed 
         }
     };
     let (counts, wanted) = match function {
-        Function::Now | Function::CurrentDate | Function::Uuid => {
+        Function::Now | Function::UtcNow | Function::CurrentDate | Function::Uuid => {
             arguments.clear();
             (0..=0, "")
         }

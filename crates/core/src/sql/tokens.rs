@@ -71,9 +71,12 @@ impl<'a, 't> Tokens<'a, 't> {
         Some(self)
     }
 
-    /// Passes over one token, or over a whole group in parentheses.
+    /// Passes over one token, or over a whole group in parentheses. One that is never closed runs to the end.
     pub fn skip(&mut self) -> Option<()> {
-        self.group().map(drop).or_else(|| self.take().map(drop))
+        if self.group().is_none() && self.take()?.is("(") {
+            self.rest = &[];
+        }
+        Some(())
     }
 
     /// Takes a group in parentheses, and returns what is inside.
@@ -113,8 +116,10 @@ impl<'a, 't> Tokens<'a, 't> {
 
     /// Takes a name. PostgreSQL folds one without quotes to lower case.
     pub fn name(&mut self) -> Option<String> {
-        let takes_text = self.dialect == Dialect::Sqlite;
-        let token = self.take_if(|token| token.is_name() || (takes_text && token.is_text()))?;
+        // SQLite takes any string for a name, and MySQL can be set to take one in double quotes.
+        let takes_any_text = self.dialect == Dialect::Sqlite;
+        let token =
+            self.take_if(|it| it.is_name() || (it.is_text() && (takes_any_text || it.text.starts_with('"'))))?;
         let folds = token.kind == TokenKind::Word && self.dialect == Dialect::Postgres;
         Some(if folds { token.text.to_ascii_lowercase() } else { token.value().into_owned() })
     }

@@ -56,13 +56,13 @@ impl Declared {
     pub fn read(tokens: &mut Tokens<'_, '_>) -> Option<Self> {
         let mut name = tokens.path()?.pop()?;
         name.make_ascii_lowercase();
-        let (mut arguments, mut is_unsigned, mut is_array) = (None, false, false);
+        let (mut arguments, mut is_unsigned, mut is_padded, mut is_array) = (None, false, false, false);
         loop {
             let start = *tokens;
             if !tokens.starts_with_any(&["character set", "char set"]) && tokens.eat_any(&CONTINUATIONS) {
                 name = format!("{name} {}", tokens.since(start).spelling().to_lowercase());
             } else if tokens.eat_any(&["unsigned", "zerofill"]) {
-                is_unsigned = true;
+                (is_unsigned, is_padded) = (true, is_padded || start.starts_with("zerofill"));
             } else if tokens.eat_any(&["[ ]", "array"]) {
                 is_array = true;
             } else if arguments.is_none() && tokens.starts_with("(") {
@@ -88,6 +88,7 @@ impl Declared {
                 .or_else(|| other(name, sizes, tokens.dialect))
                 .unwrap_or((FieldType::Text, Fidelity::Unknown)),
         };
+        let fidelity = fidelity.max(if is_padded { Fidelity::Respelt } else { Fidelity::Same });
         let (field_type, fidelity) =
             if is_array { (FieldType::Text, fidelity.max(Fidelity::Approximate)) } else { (field_type, fidelity) };
         Some(Self { values: if name == "enum" { values } else { Vec::new() }, name, field_type, fidelity })
@@ -120,9 +121,9 @@ fn number(name: &str, sizes: Sizes, is_unsigned: bool, dialect: Dialect) -> Opti
         ("year", Mysql | Standard, _) => (integer(Width::Small), Approximate),
         ("mediumint", ..) => (integer(Width::Regular), Respelt),
         ("serial", Mysql, _) => (FieldType::Integer { width: Width::Big, is_unsigned: true }, Same),
-        ("integer", Sqlite, _) | ("bigint" | "int8" | "int64" | "bigserial" | "serial8" | "unsigned big int", ..) => {
-            (integer(Width::Big), Same)
-        }
+        ("integer" | "bigint" | "unsigned big int", Sqlite, _) => (FieldType::BIGINT, Same),
+        ("bit", Mysql, Some(2..)) => (FieldType::UNSIGNED_BIGINT, Approximate),
+        ("bigint" | "int8" | "int64" | "bigserial" | "serial8" | "unsigned big int", ..) => (integer(Width::Big), Same),
         ("integer" | "int" | "int4" | "serial" | "serial4", ..) => (integer(Width::Regular), Same),
         ("oid", ..) => (integer(Width::Big), Approximate),
         ("decimal" | "numeric" | "dec" | "number" | "bignumeric" | "decimal_text", _, digits) => {

@@ -4,19 +4,24 @@ use super::{CounterSource, Field, Table};
 use crate::formerly::Formerly;
 
 impl Table {
-    /// Leaves in `formerly` the names that were once saved, and no others. A field was renamed if it says so, or if it
-    /// has the place and the type of one whose name is gone.
+    /// The fields that may have been renamed without saying so, as in the text: each by its position, with the name of the
+    /// field of `earlier` that had its place and its type, and that is gone.
+    pub fn possible_renames(&self, earlier: &Self) -> Vec<(usize, String)> {
+        let pairs = self.fields.iter().zip(&earlier.fields).enumerate();
+        let replaced = pairs.filter(|(_, (new, old))| {
+            new.field_type == old.field_type
+                && earlier.predecessor(new, self).is_none()
+                && self.successor(old, earlier).is_none()
+        });
+        replaced.map(|(index, (_, old))| (index, old.name.clone())).collect()
+    }
+
+    /// Leaves in `formerly` the names that were once saved, and no others.
     pub fn record_renames(&mut self, earlier: &Self) {
         self.formerly.record(&earlier.name, &self.name);
         let as_written = self.clone();
-        for (index, field) in self.fields.iter_mut().enumerate() {
-            let in_same_place = earlier.fields.get(index).filter(|old| {
-                as_written.fields.len() == earlier.fields.len()
-                    && old.field_type == field.field_type
-                    && as_written.successor(old, earlier).is_none()
-            });
-            let old = earlier.predecessor(field, &as_written).or(in_same_place);
-            match old {
+        for (field, written) in self.fields.iter_mut().zip(&as_written.fields) {
+            match earlier.predecessor(written, &as_written) {
                 Some(old) if old.name == field.name => {}
                 Some(old) => {
                     field.formerly = old.formerly.clone();
@@ -44,6 +49,18 @@ impl Table {
 
     /// The field of this table that `field` of the `later` one used to be.
     pub fn predecessor(&self, field: &Field, later: &Self) -> Option<&Field> {
+        // Of two fields that have exchanged their names, only the place tells which is which.
+        let in_place =
+            later.fields.iter().position(|it| it.name == field.name).and_then(|index| self.fields.get(index));
+        let is_exchanged = |old: &&Field| {
+            let knew = |table: &Self, name: &str, former: &str| {
+                table.field(name).is_some_and(|it| it.formerly.contains(former))
+            };
+            [later, self].iter().any(|table| knew(table, &field.name, &old.name) && knew(table, &old.name, &field.name))
+        };
+        if let Some(old) = in_place.filter(|old| old.name != field.name).filter(is_exchanged) {
+            return Some(old);
+        }
         let was_given_up = |old: &&Field| later.field(&old.name).is_none() || self.field(&field.name).is_none();
         let renamed = field.formerly.names().rev().filter_map(|name| self.field(name)).find(was_given_up);
         let is_taken = |old: &&Field| {

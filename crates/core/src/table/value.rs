@@ -74,6 +74,17 @@ impl FieldType {
         }
     }
 
+    /// What a constant such as `0x10`, given by its digits, means in a field of this type. None if it is nothing.
+    pub fn of_bytes(self, digits: &str) -> Option<String> {
+        match self.family() {
+            Family::Binary | Family::Uuid => Some(format!("{}{digits}", if self == Self::Uuid { "" } else { "0x" })),
+            family if family.is_number() || family == Family::Boolean => {
+                u128::from_str_radix(digits, 16).ok().map(|it| it.to_string())
+            }
+            _ => String::from_utf8(hex::decode(digits).ok()?).ok(),
+        }
+    }
+
     /// What was typed for a value that may be left out.
     pub fn typed(self, text: &str) -> Option<Literal> {
         Literal::from_field(text).map(|text| self.literal(text))

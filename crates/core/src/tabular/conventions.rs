@@ -104,9 +104,10 @@ impl Evidence {
                 .cast(text, [DateOrder::DayFirst, DateOrder::MonthFirst].map(|it| Moment::parse(text, Some(it)).ok()));
         } else if field_type.is_numeric() && text.contains(['.', ',']) {
             let [point, comma] = [DecimalMark::Point, DecimalMark::Comma].map(|mark| mark.plain(text));
-            if self.may_group_by_points || text.contains(',') || comma.is_none() || point.is_none() {
-                self.numbers.cast(text, [point, comma]);
+            if !self.may_group_by_points && !text.contains(',') && point.is_some() && comma.is_some() {
+                self.numbers.cast(text, [Some(()), None]);
             }
+            self.numbers.cast(text, [point, comma]);
         }
     }
 

@@ -19,6 +19,7 @@ const HEAD: usize = 50;
 #[derive(Clone)]
 pub struct Tabular<'t> {
     pub header: Vec<String>,
+    pub header_line: u64,
     records: Records<'t>,
     /// Whether the header has a space after each separator, so that the rows' are no part of their values either.
     is_padded: bool,
@@ -31,13 +32,17 @@ impl<'t> Tabular<'t> {
         for separator in SEPARATORS {
             let mut records = Records::new(text, separator);
             for _ in 0..HEAD {
-                let Some(Ok(Record { cells, .. })) = records.next() else { continue };
+                let Some(Ok(Record { cells, line })) = records.next() else { continue };
                 let known = cells.iter().filter(|cell| is_known(&cell.text)).count();
                 if known > best.as_ref().map_or(0, |(most, _)| *most) {
                     let is_padded = cells.len() > 1 && cells[1..].iter().all(|cell| cell.text.starts_with(' '));
                     let mut header: Vec<String> = cells.iter().map(|cell| cell.text.trim().to_owned()).collect();
                     while header.pop_if(|name| name.is_empty()).is_some() {}
-                    best = Some((known, Self { header, records: records.clone(), is_padded }));
+                    best = Some((known, Self { header, header_line: line, records: records.clone(), is_padded }));
+                }
+                // What follows a row of nothing but known names is data, whatever it says.
+                if known > 1 && known == cells.iter().filter(|cell| !cell.is_blank()).count() {
+                    break;
                 }
             }
         }

@@ -54,13 +54,19 @@ fn the_file_settles_its_conventions_or_the_user_is_asked() {
     2031-04-03|2031-04-25|1.5
     2031-04-25|expected a date such as 2031-04-25, found "2031-04-31", which is not on the calendar or the clock|2.25
     "#);
-    let open =
-        ["from\n03/04/2031", "from\n25/04/2031\n04/25/2031\n03/04/2031", "rate;part\n1.234;a", "rate\tpart\n1,234\ta"];
+    let open = [
+        "from\n03/04/2031",
+        "from\n25/04/2031\n04/25/2031\n03/04/2031",
+        "rate;part\n1.234;a",
+        "rate\tpart\n1,234\ta",
+        "rate,part\n1.234,a\n\"2,5\",b",
+    ];
     assert_snapshot!(open.map(read).join("\n"), @r#"
     Nothing in the file says whether "03/04/2031" starts with the day or the month.
     Nothing in the file says whether "03/04/2031" starts with the day or the month.
     Nothing in the file says whether "1.234" has decimals or thousands.
     Nothing in the file says whether "1,234" has decimals or thousands.
+    Nothing in the file says whether "1.234" has decimals or thousands.
     "#);
 }
 

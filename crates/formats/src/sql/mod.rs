@@ -10,7 +10,9 @@ use schemawright_core::payload::storage_table;
 use schemawright_core::sql::Dialect;
 use serde::{Deserialize, Serialize};
 
-pub use self::read::{Import, Insertion, Outcome, Remark, SCRIPT_LIMIT, SqlValue, detect, import, insertions};
+pub use self::read::{
+    Import, Insertion, Outcome, Remark, SCRIPT_LIMIT, SqlValue, decode_script, detect, import, insertions,
+};
 pub use self::write::{DICTIONARY_COLUMNS, Database, Parameter, Purpose, Statement, Statements};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

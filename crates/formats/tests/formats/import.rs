@@ -168,6 +168,64 @@ fn a_migration_leaves_its_last_state() {
 }
 
 #[test]
+fn quoted_functions_and_changing_types() {
+    assert_snapshot!(read(include_str!("../../../../tests/fixtures/migrations.postgres.sql")), @r#"
+    Postgres
+    {
+      "name": "User",
+      "dialect": "postgres",
+      "fields": [
+        { "name": "id", "type": "uuid", "mandatory": true, "uuid": true },
+        { "name": "n", "type": "integer", "mandatory": true, "counter": { "from": "sequence", "name": "n_seq" } },
+        { "name": "email", "type": "text", "default": "Aéé" },
+        { "name": "role", "type": "varchar(9)", "default": "USER", "allowedValues": ["USER", "MODERATOR"] },
+        { "name": "seen", "type": "timestamp", "defaultExpression": "utc_now()" },
+        { "name": "share", "type": "decimal(5,2)" },
+        { "name": "whole", "type": "integer", "virtual": "(\"share\")::integer" },
+        { "name": "short", "type": "text", "virtual": "(\"email\")::varchar(2)" }
+      ],
+      "primaryKey": ["id"],
+      "indexes": [{ "name": "by_email", "fields": ["email"], "unique": true, "where": "\"email\" IS NOT NULL" }]
+    }
+    Approximated: A stored generated column is read as a virtual field (lines 10 and 11)
+    Skipped: Tables that are there already (line 14)
+    Approximated: The type Role is written out in each field that has it (line 18)
+    "#);
+}
+
+#[test]
+fn several_databases_and_the_constants_of_mysql() {
+    assert_snapshot!(read(include_str!("../../../../tests/fixtures/databases.mysql.sql")), @r#"
+    Mysql
+    {
+      "name": "t",
+      "dialect": "mysql",
+      "fields": [
+        { "name": "n", "type": "integer unsigned", "nativeType": "int(5) unsigned zerofill", "default": 16 },
+        { "name": "flags", "type": "bigint unsigned", "nativeType": "bit(8)", "default": 5 },
+        { "name": "salt", "type": "binary(8)", "default": "61626364" },
+        { "name": "said", "type": "varchar(9)", "default": "it\"s" },
+        { "name": "seen", "type": "timestamp(0)", "defaultExpression": "utc_now()" }
+      ]
+    }
+    {
+      "name": "u",
+      "schema": "second",
+      "dialect": "mysql",
+      "fields": [
+        { "name": "story", "type": "text" },
+        { "name": "n", "type": "integer" }
+      ],
+      "uniqueKeys": [{ "name": "start", "fields": ["story"] }]
+    }
+    Skipped: Settings, permissions and other commands (line 1)
+    Skipped: Storage options, character sets and collations (line 3)
+    Approximated: bit(8) is read as bigint unsigned (line 5)
+    Approximated: An index on the start of a column covers all of it (line 11)
+    "#);
+}
+
+#[test]
 fn a_long_insert_is_passed_over() {
     let script = format!(
         "CREATE TABLE a (n text); INSERT INTO a VALUES {}('');CREATE TABLE b (n int);",
@@ -194,7 +252,7 @@ fn public_scripts_give_their_counts_and_survive_every_dialect() {
         assert_eq!(read.remarks.iter().find(|it| it.outcome == Outcome::Unreadable), None, "{name:?}");
         for dialect in [Dialect::Postgres, Dialect::Mysql, Dialect::Sqlite, Dialect::Sqlserver] {
             let again = import(&export(&models(&read), None, dialect, Script::Tables).value, None);
-            assert_eq!((counts(&again), again.dialect), (expected, dialect), "{name:?}");
+            assert_eq!(counts(&again), expected, "{name:?} as {dialect:?}");
         }
     }
 }

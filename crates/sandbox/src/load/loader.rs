@@ -57,8 +57,17 @@ impl<'a> Loader<'a> {
     }
 
     pub fn row<'v>(&mut self, line: u64, values: impl Iterator<Item = Option<&'v str>>) -> Result<()> {
+        self.row_with_gaps(line, values.map(Some))
+    }
+
+    /// A gap is filled in as if the column were absent.
+    pub fn row_with_gaps<'v>(
+        &mut self,
+        line: u64,
+        values: impl Iterator<Item = Option<Option<&'v str>>>,
+    ) -> Result<()> {
         let (mut names, mut given, mut refusals) = (Vec::new(), Vec::new(), Vec::new());
-        for (column, text) in self.columns.iter().zip(values) {
+        for (column, text) in self.columns.iter().zip(values).filter_map(|(column, text)| Some((column, text?))) {
             match column.store(text) {
                 // What a row must have and lacks is filled in, if the model says how.
                 Ok(Value::Null) if column.created.mandatory => {}

@@ -5,11 +5,11 @@ mod sources;
 
 use std::collections::BTreeSet;
 
-use schemawright_core::input::decode_any;
 use schemawright_core::sql::is_script;
 use schemawright_core::table::sandbox::Loaded;
 use schemawright_core::tabular::{Conventions, Question, Tabular, folded};
 use schemawright_core::wording::listed;
+use schemawright_formats::sql::decode_script;
 
 pub(crate) use self::loader::Loader;
 pub use self::sources::import;
@@ -94,7 +94,7 @@ impl<'a> Loading<'a> {
         if is_database(file.bytes) {
             return self.database(file.bytes).map(|()| None);
         }
-        let text = decode_any(file.bytes)?;
+        let text = decode_script(file.bytes)?;
         if is_script(&text) {
             return self.dump(&text).map(|()| None);
         }
@@ -109,6 +109,8 @@ impl<'a> Loading<'a> {
                 let names: Vec<&str> = sandbox.columns(position).take(3).map(Column::name).collect();
                 format!("No header names a field of {}, such as {}.", sandbox.label(position), listed(&names, "or"))
             })?;
+        let line = tabular.header_line;
+        self.notes.extend((line > 1).then(|| format!("The header is on line {line}; what is above it is left out.")));
         let columns = self.begin(position, &tabular.header, self.file.clone())?;
         let types: Vec<_> = columns.iter().map(|column| column.map(|column| column.field.field_type)).collect();
         let conventions = match tabular.conventions(&types, given) {

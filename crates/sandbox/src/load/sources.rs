@@ -2,9 +2,8 @@
 
 use rusqlite::Connection;
 use rusqlite::types::ValueRef;
-use schemawright_core::input::decode_any;
 use schemawright_core::sql::{DATABASE_HEADER, Dialect};
-use schemawright_core::table::{Family, FieldType};
+use schemawright_core::table::{Family, FieldType, Store, TableName};
 use schemawright_formats::sql::{self, Import, Insertion, SCRIPT_LIMIT, SqlValue};
 
 use super::Loading;
@@ -23,8 +22,9 @@ pub fn import(files: &[Vec<u8>], mut dialect: Option<Dialect>) -> std::result::R
         return Err(format!("The script is over the limit of {} MiB.", SCRIPT_LIMIT >> 20));
     }
     let script_of = |bytes| -> Result<String> { Ok(open(bytes)?.query_one(SCRIPT, [], |row| row.get(0))?) };
-    let texts =
-        files.iter().map(|bytes| if is_database(bytes) { Ok(script_of(bytes)?.into()) } else { decode_any(bytes) });
+    let texts = files
+        .iter()
+        .map(|bytes| if is_database(bytes) { Ok(script_of(bytes)?.into()) } else { sql::decode_script(bytes) });
     let has_database = files.iter().any(|bytes| is_database(bytes));
     dialect = dialect.or(has_database.then_some(Dialect::Sqlite));
     let import = match texts.collect::<std::result::Result<Vec<_>, _>>()?.as_slice() {
@@ -41,7 +41,7 @@ fn open(database: &[u8]) -> Result<Connection> {
     connect(Some(&bytes))
 }
 
-impl Loading<'_> {
+impl<'a> Loading<'a> {
     pub(super) fn database(&mut self, bytes: &[u8]) -> Result<()> {
         const TABLES: &str = "SELECT name FROM pragma_table_list WHERE type = 'table' AND name NOT LIKE 'sqlite\\_%' ESCAPE '\\' ORDER BY 1";
         let source = open(bytes)?;
@@ -65,78 +65,91 @@ impl Loading<'_> {
 
     pub(super) fn dump(&mut self, text: &str) -> Result<()> {
         let now: String = self.sandbox.connection.query_one("SELECT datetime()", [], |row| row.get(0))?;
-        let Import { tables: declared, dialect, .. } = sql::import(text, None);
+        let declared = sql::import(text, None);
         let (mut current, mut columns) = (None, None);
-        sql::insertions(text, |Insertion { schema, table, columns: named, values, line }| {
+        sql::insertions(text, |insertion| {
+            let Insertion { schema, table, columns: named, .. } = insertion;
             if current
                 .as_ref()
                 .is_none_or(|it: &(String, String, Vec<String>)| (&*it.0, &*it.1, &*it.2) != (schema, table, named))
             {
                 current = Some((schema.to_owned(), table.to_owned(), named.to_vec()));
-                // Values with no names are in the order of the dump's own table, which the model may have left.
-                let own = declared
-                    .iter()
-                    .map(|(it, _)| it)
-                    .find(|it| it.name.eq_ignore_ascii_case(table) && it.schema == schema);
-                columns = self
-                    .table(schema, table)
-                    .map(|position| {
-                        let fields = own
-                            .unwrap_or(self.sandbox.database.table(position))
-                            .fields
-                            .iter()
-                            .filter(|it| !it.is_virtual());
-                        let headings = if named.is_empty() {
-                            fields.map(|field| field.name.clone()).collect()
-                        } else {
-                            named.to_vec()
-                        };
-                        self.begin(position, &headings, self.file.clone())
-                    })
-                    .transpose()?;
+                columns = self.begin_dumped(&declared, &insertion)?;
             }
-            match (&columns, values) {
-                (None, _) => Ok(()),
-                (_, Err(why)) => self.unreadable(line, why),
-                (Some(columns), Ok(values)) if values.len() != columns.len() => {
-                    self.unreadable(line, format!("expected {} values, found {}", columns.len(), values.len()))
+            let Some(columns) = &columns else { return Ok(()) };
+            match insertion.values.and_then(|values| texts(values, columns, &now, declared.dialect)) {
+                Ok(texts) => {
+                    self.loader.row_with_gaps(insertion.line, texts.iter().map(|it| it.as_ref().map(Option::as_deref)))
                 }
-                (Some(columns), Ok(values)) => {
-                    let text = |(value, column): (_, &Option<_>)| {
-                        Some(text_of(value, (*column)?, &now, dialect == Dialect::Sqlite))
-                    };
-                    let texts: Vec<_> = values.into_iter().zip(columns).filter_map(text).collect();
-                    self.loader.row(line, texts.iter().map(Option::as_deref))
-                }
+                Err(why) => self.unreadable(insertion.line, why),
             }
         })
     }
 
+    /// None if there is no table for such rows.
+    fn begin_dumped(
+        &mut self,
+        declared: &Import,
+        insertion: &Insertion<'_>,
+    ) -> Result<Option<Vec<Option<Column<'a>>>>> {
+        let table = declared.partitions.get(insertion.table).map_or(insertion.table, String::as_str);
+        // MySQL qualifies a table by its database, which a model need not have.
+        let Some(position) = self.table(if declared.dialect == Dialect::Mysql { "" } else { insertion.schema }, table)
+        else {
+            return Ok(None);
+        };
+        // Values with no names are in the order of the dump's own table, which the model may have left.
+        let mut own = declared.tables.iter().map(|(own, _)| own);
+        let own = own.find(|own| own.name.eq_ignore_ascii_case(table) && own.schema == insertion.schema);
+        let fields =
+            own.unwrap_or(self.sandbox.database.table(position)).fields.iter().filter(|field| !field.is_virtual());
+        let headings = if insertion.columns.is_empty() {
+            fields.map(|it| it.name.clone()).collect()
+        } else {
+            insertion.columns.to_vec()
+        };
+        self.begin(position, &headings, self.file.clone()).map(Some)
+    }
+
     fn table(&mut self, schema: &str, name: &str) -> Option<usize> {
-        let position = self.sandbox.table_like(schema, name);
-        let is_missed = position.is_none() && !name.starts_with("sqlite_");
-        self.notes.extend(is_missed.then(|| format!("There is no table {name}, so its rows are left out.")));
+        let is_in_schema = |&position: &usize| {
+            schema.is_empty() || self.sandbox.database.table(position).schema.eq_ignore_ascii_case(schema)
+        };
+        let position = self.sandbox.table_like(schema, name).filter(is_in_schema);
+        if position.is_none() && !name.starts_with("sqlite_") {
+            let name = TableName { store: Store::Relational, schema, name };
+            self.notes.insert(format!("There is no table {name}, so its rows are left out."));
+        }
         position
     }
 }
 
-fn text_of(value: SqlValue, column: Column<'_>, now: &str, is_sqlite: bool) -> Option<String> {
-    let field_type = column.field.field_type;
-    match (value, field_type.family()) {
-        (SqlValue::Null, _) => None,
-        (SqlValue::Default, _) => column.field.default.as_ref().map(|default| default.as_str().to_owned()),
-        (SqlValue::Now, _) => Some(if field_type == FieldType::Date { &now[..10] } else { now }.to_owned()),
-        (SqlValue::Bytes(digits), Family::Text) => String::from_utf8(hex::decode(&digits).ok()?).ok().or(Some(digits)),
-        (SqlValue::Text(text), Family::Binary) if text.is_ascii() && !text.starts_with("\\x") => {
-            spelt(ValueRef::Blob(text.as_bytes()), field_type)
-        }
-        // SQLite's shell writes a float with 20 digits, which is more than it has.
-        (SqlValue::Text(text), Family::Decimal) if is_sqlite && text.len() > 19 && field_type.read(&text).is_err() => {
-            text.parse()
-                .ok()
-                .filter(|real: &f64| real.abs() < 1e9)
-                .map_or(Some(text), |real| spelt(ValueRef::Real(real), field_type))
-        }
-        (SqlValue::Text(text) | SqlValue::Bytes(text), _) => Some(text),
+/// For each value that has a column, its text or null; or nothing, where it is left to its default.
+#[expect(clippy::option_option, reason = "a value is given or not, and then null or not")]
+fn texts(
+    values: Vec<SqlValue>,
+    columns: &[Option<Column<'_>>],
+    now: &str,
+    dialect: Dialect,
+) -> std::result::Result<Vec<Option<Option<String>>>, String> {
+    if values.len() != columns.len() {
+        return Err(format!("expected {} values, found {}", columns.len(), values.len()));
     }
+    let text = |(value, field_type): (SqlValue, FieldType)| match value {
+        SqlValue::Default => Ok(None),
+        // SQLite's shell writes a float with 20 digits, which is more than it has.
+        SqlValue::Text(text)
+            if dialect == Dialect::Sqlite && field_type.family() == Family::Decimal && text.len() > 19 =>
+        {
+            let real = text.parse().ok().filter(|real: &f64| real.abs() < 1e9 && field_type.read(&text).is_err());
+            Ok(Some(real.map_or(Some(text), |real| spelt(ValueRef::Real(real), field_type))))
+        }
+        value => value.spelt(field_type, now).map(Some),
+    };
+    values
+        .into_iter()
+        .zip(columns)
+        .filter_map(|(value, column)| Some((value, (*column)?.field.field_type)))
+        .map(text)
+        .collect()
 }

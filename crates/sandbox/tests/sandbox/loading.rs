@@ -59,6 +59,27 @@ fn a_dump_loads_children_before_their_parents() {
 }
 
 #[test]
+fn raw_bytes_in_a_dump_leave_its_text_alone() {
+    let head = "/*!40101 SET NAMES utf8mb4 */; CREATE TABLE t (s text, b blob, f bit(1)); INSERT INTO t VALUES ('café', NULL, NULL),";
+    let dump = [head.as_bytes(), b"ROW(\"it\\\"s\",_binary '\xFF\\'',_binary '\\0');"].concat();
+    let mut user = User::new(&imported(&dump), "t");
+    user.load(dump);
+    assert_eq!(user.rows("s b f"), "café|-|- it\"s|0xff27|false");
+}
+
+#[test]
+fn the_rows_of_pg_dump_find_their_table_and_their_defaults() {
+    let dump = "CREATE TABLE public.t (n numeric, d text DEFAULT lower('X'), at timestamptz CHECK (at >= '2020-01-01'),
+            whole int GENERATED ALWAYS AS (n::integer) STORED) PARTITION BY RANGE (n);
+        CREATE TABLE public.t_1 PARTITION OF public.t DEFAULT;
+        INSERT INTO public.t_1 OVERRIDING SYSTEM VALUE VALUES (2.75, DEFAULT, '2020-01-01 00:00:00.5+00');
+        INSERT INTO auth.t VALUES (1, NULL, NULL);";
+    let mut user = User::new(&imported(dump.as_bytes()), "t");
+    assert!(user.load(dump).contains("There is no table auth.t"));
+    assert_eq!(user.rows("d whole"), "x|3");
+}
+
+#[test]
 fn the_download_opens_in_a_plain_sqlite_and_loads_again() {
     let mut user = User::new(EVERY_SETTING, "order");
     user.insert("fee=0.0625 paid=true");

@@ -3,6 +3,7 @@
 use insta::assert_snapshot;
 use schemawright_core::table::{Field, FieldType, Store, Table};
 use schemawright_core::text;
+use schemawright_sandbox::Sandbox;
 
 use crate::{EVERY_SETTING, SHOP, User};
 
@@ -45,6 +46,28 @@ fn rows_follow_renames_new_fields_and_wider_types_and_their_undoing() {
         (losses, user.open("orders", Store::Relational).rows("buyer")),
         (vec!["sales loses rank, with its 2 values.".to_owned()], "Ada Grace".to_owned())
     );
+}
+
+#[test]
+fn values_stay_with_fields_that_exchange_their_names() {
+    let mut user = shop();
+    remodel(&mut user, |table| {
+        for (index, name) in [(1, "spare"), (2, "buyer"), (1, "state")] {
+            table.rename_field(index, name);
+        }
+    });
+    assert_eq!(user.open("orders", Store::Relational).rows("state buyer"), "Ada|A Grace|A");
+    user.sandbox = user.sandbox.remodel(SHOP).unwrap().0;
+    assert_eq!(user.rows("buyer"), "Ada Grace");
+}
+
+#[test]
+fn a_stored_sandbox_of_the_first_release_opens_whole() {
+    let mut user = User::new(SHOP, "order_lines");
+    let losses;
+    (user.sandbox, losses) =
+        Sandbox::open(include_bytes!("../../../../tests/fixtures/format-1.sandbox")).unwrap().remodel(SHOP).unwrap();
+    assert_eq!((losses, user.rows("order_id amount")), (vec![], "1|0.5000 2|0.0625".to_owned()));
 }
 
 #[test]

@@ -28,6 +28,9 @@ impl Reader {
             self.sequences.entry(key(&name(&mut tokens)?)).or_insert_with(|| (steps(tokens), true)).1 = true;
             return Ok(());
         }
+        if tokens.eat_any(&["type", "domain"]) {
+            return self.alter_type(tokens);
+        }
         if !tokens.eat("table") || tokens.after("owner to").is_some() {
             self.skip("Settings, permissions and other commands");
             return Ok(());
@@ -35,7 +38,9 @@ impl Reader {
         while tokens.eat_any(&["if exists", "only"]) {}
         let table = name(&mut tokens)?;
         if tokens.eat("attach partition") {
-            self.remove(&name(&mut tokens)?);
+            let partition = name(&mut tokens)?;
+            self.remove(&partition);
+            self.partitions.insert(partition.1, table.1);
             self.skip("Partitions, which fold into their parent");
             return Ok(());
         }
@@ -71,7 +76,10 @@ impl Reader {
         if starts_constraint(tokens) {
             return self.constraint(table, tokens);
         }
-        while tokens.eat_any(&["column", "if not exists"]) {}
+        tokens.eat("column");
+        if tokens.eat("if not exists") && { tokens }.name().is_some_and(|name| table.field_like(&name).is_some()) {
+            return Ok(());
+        }
         let definitions = tokens.group().unwrap_or(tokens);
         definitions.list().try_for_each(|definition| self.place_column(table, None, definition))
     }
@@ -114,7 +122,10 @@ impl Reader {
         } else if tokens.eat("drop primary key") {
             table.primary_key.clear();
         } else if tokens.eat_any(&["drop constraint", "drop foreign key", "drop index", "drop key", "drop check"]) {
-            self.drop_constraint(table, &named(&mut tokens)?);
+            let name = named(&mut tokens)?;
+            if !self.drop_constraint(table, &name) {
+                self.skip(format!("Dropping {name}, which no constraint of {} is named", table.name));
+            }
         } else if tokens.eat_any(&["drop column", "drop"]) {
             table.remove_field(position_of(table, &named(&mut tokens)?)?);
         } else if tokens.starts_with_any(&OF_NO_WEIGHT) {
@@ -144,16 +155,47 @@ impl Reader {
         Ok(())
     }
 
-    fn drop_constraint(&mut self, table: &mut Table, name: &str) {
-        let count = |it: &Table| it.unique_keys.len() + it.indexes.len() + it.checks.len() + it.relations.len();
-        let before = count(table);
-        table.unique_keys.retain(|it| !it.name.eq_ignore_ascii_case(name));
-        table.indexes.retain(|it| !it.name.eq_ignore_ascii_case(name));
-        table.checks.retain(|it| !it.name.eq_ignore_ascii_case(name));
-        table.relations.retain(|it| !it.name.eq_ignore_ascii_case(name));
-        if count(table) == before {
-            self.skip(format!("Dropping {name}, which no constraint of {} is named", table.name));
+    /// Says whether the table had one of this name, or without a name one that PostgreSQL would have called so.
+    fn drop_constraint(&self, table: &mut Table, name: &str) -> bool {
+        let count = |it: &Table| {
+            it.primary_key.len() + it.unique_keys.len() + it.indexes.len() + it.checks.len() + it.relations.len()
+        };
+        let (before, prefix) = (count(table), table.name.clone());
+        let is_it = |own: &str, fields: &[String], suffix: &str| {
+            if own.is_empty() {
+                [std::slice::from_ref(&prefix), fields, &[suffix.to_owned()]].concat().join("_") == name
+            } else {
+                own.eq_ignore_ascii_case(name)
+            }
+        };
+        if is_it("", &[], "pkey") || self.primary_keys.contains(&key(&(prefix.clone(), name.to_owned()))) {
+            table.primary_key.clear();
         }
+        table.unique_keys.retain(|it| !is_it(&it.name, &it.fields, "key"));
+        table.indexes.retain(|it| !is_it(&it.name, &it.fields, "idx"));
+        table.checks.retain(|it| !it.name.eq_ignore_ascii_case(name));
+        table.relations.retain(|it| !is_it(&it.name, &it.from, "fkey"));
+        count(table) < before
+    }
+
+    pub(super) fn drop_index(&mut self, mut tokens: Tokens<'_, '_>) -> Read {
+        while tokens.eat_any(&["concurrently", "if exists"]) {}
+        let (_, index) = name(&mut tokens)?;
+        let owner = tokens.after("on").map(|mut rest| name(&mut rest)).transpose()?;
+        let mut tables = std::mem::take(&mut self.tables);
+        let is_owner =
+            |table: &&mut Table| owner.as_ref().is_none_or(|(_, owner)| table.name.eq_ignore_ascii_case(owner));
+        if !tables
+            .iter_mut()
+            .flatten()
+            .map(|(table, _)| table)
+            .filter(is_owner)
+            .any(|table| self.drop_constraint(table, &index))
+        {
+            self.skip("Dropping indexes that are not created here");
+        }
+        self.tables = tables;
+        Ok(())
     }
 
     pub(super) fn drop_tables(&mut self, mut tokens: Tokens<'_, '_>) -> Read {

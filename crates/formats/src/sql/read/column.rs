@@ -1,10 +1,8 @@
 //! The definition of a column.
 
 use schemawright_core::literal::Literal;
-use schemawright_core::sql::{
-    Declared, Dialect, Expression, Fidelity, Function, Token, TokenKind, Tokens, replace_names,
-};
-use schemawright_core::table::{Check, Counter, CounterSource, Field, FieldType, Key, Table};
+use schemawright_core::sql::{Declared, Dialect, Expression, Fidelity, Function, Token, TokenKind, Tokens};
+use schemawright_core::table::{Check, Counter, CounterSource, Family, Field, FieldType, Key, Table};
 
 use super::constraint::{bare, reference};
 use super::create::steps;
@@ -72,20 +70,7 @@ impl Reader {
         let start = *tokens;
         let declared = Declared::read(tokens).ok_or_else(|| tokens.expected("a type"))?;
         let spelling = || tokens.since(start).spelling();
-        if let Some((base, checks)) = self.types.get(&declared.name).filter(|_| !spelling().ends_with(']')) {
-            *field = Field {
-                name: std::mem::take(&mut field.name),
-                mandatory: field.mandatory || base.mandatory,
-                ..base.clone()
-            };
-            let quoted = format!("\"{}\"", field.name.replace('"', "\"\""));
-            let about_field = |check: &String| {
-                replace_names(check, self.dialect, |it| it.eq_ignore_ascii_case("value").then(|| quoted.clone()))
-            };
-            table
-                .checks
-                .extend(checks.iter().map(|check| Check { name: String::new(), expression: about_field(check) }));
-            self.approximate(format!("The type {} is written out in each field that has it", declared.name));
+        if self.own_type(table, field, tokens.since(start)).is_some() {
             return Ok(());
         }
         field.native_type = match declared.fidelity {
@@ -120,7 +105,16 @@ impl Reader {
             .collect();
         let field_type = match &formula {
             Some(Expression::Cast(_, field_type)) => return *field_type,
+            Some(formula) if formula.is_condition() => FieldType::Boolean,
+            Some(Expression::Call(Function::Length, _)) => FieldType::INTEGER,
             Some(formula) if formula.parts().any(|part| matches!(part, Expression::Text(_))) => FieldType::Text,
+            Some(_)
+                if !sources.is_empty()
+                    && sources.iter().all(|it| it.family() == Family::Integer)
+                    && !field.formula.contains('.') =>
+            {
+                FieldType::BIGINT
+            }
             Some(_) if !sources.is_empty() && sources.iter().all(|it| it.is_numeric()) => FieldType::Decimal(None),
             _ => FieldType::Text,
         };
@@ -135,6 +129,7 @@ impl Reader {
             field.mandatory = true;
         } else if tokens.eat_any(&["primary key", "key"]) {
             table.primary_key = own();
+            self.primary_keys.insert(super::key(&(table.name.clone(), name.to_owned())));
         } else if tokens.eat_any(&["unique key", "unique"]) {
             table.unique_keys.push(Key { name: name.to_owned(), fields: own() });
         } else if tokens.eat_any(&["references", "foreign key references"]) {
@@ -157,7 +152,7 @@ impl Reader {
             let start = *tokens;
             tokens.skip();
             tokens.until(|rest| rest.starts_with_any(&CLAUSES));
-            Self::set_default(field, tokens.since(start));
+            self.set_default(field, tokens.since(start));
         } else if tokens.eat_any(&["auto_increment", "autoincrement", "identity"]) {
             let mut numbers =
                 tokens.group().into_iter().flat_map(Tokens::list).map(|mut it| it.integer().filter(|&it| it != 1));
@@ -212,7 +207,7 @@ impl Reader {
         true
     }
 
-    pub(super) fn set_default(field: &mut Field, tokens: Tokens<'_, '_>) {
+    pub(super) fn set_default(&mut self, field: &mut Field, tokens: Tokens<'_, '_>) {
         let mut tokens = bare(tokens);
         (field.default, field.default_expression) = (None, String::new());
         if let Some(sequence) = sequence(tokens) {
@@ -220,14 +215,28 @@ impl Reader {
             return;
         }
         // pg_dump puts a schema before the functions of an extension.
-        tokens.eat_any(&["public .", "extensions .", "pg_catalog ."]);
+        if matches!(tokens.rest, [schema, point, ..] if point.is(".") && ["public", "extensions", "pg_catalog"].contains(&&*schema.value()))
+        {
+            tokens.rest = &tokens.rest[2..];
+        }
+        if tokens.starts_with("newsequentialid") {
+            field.uuid = true;
+            return self.approximate("newsequentialid() is read as a random UUID");
+        }
+        let (is_time, is_binary) =
+            (field.field_type.family() == Family::Time, field.field_type.family() == Family::Binary);
         let constant = match (tokens.rest, Expression::read(tokens)) {
-            ([Token { kind: TokenKind::Bytes, .. }], _) => tokens.rest[0].value().into_owned(),
-            // MySQL and SQLite take double quotes for text too.
+            ([Token { kind: TokenKind::Bytes, .. }], _) => {
+                field.field_type.of_bytes(&tokens.rest[0].value()).unwrap_or_else(|| tokens.spelling())
+            }
+            (_, Ok(Expression::Text(text))) if is_binary => hexadecimal_of(&text),
+            // SQLite takes double quotes for text too.
             ([_], Ok(Expression::Field(text))) if tokens.rest[0].text.starts_with('"') => text,
             (_, Ok(Expression::Null)) => return,
             (_, Ok(Expression::Call(Function::Uuid, _))) => return field.uuid = true,
-            (_, Ok(Expression::Call(Function::Now, _))) => return "now()".clone_into(&mut field.default_expression),
+            (_, Ok(Expression::Call(now @ (Function::Now | Function::UtcNow), _))) if is_time => {
+                return field.default_expression = format!("{}()", <&str>::from(now));
+            }
             (_, Ok(expression)) if expression.constant().is_some() => {
                 expression.constant().unwrap_or_default().to_owned()
             }
@@ -237,12 +246,21 @@ impl Reader {
     }
 }
 
+/// A string that stands for bytes: PostgreSQL's `\x1f`, or else the bytes of its characters.
+pub(super) fn hexadecimal_of(text: &str) -> String {
+    text.strip_prefix("\\x").map_or_else(|| hex::encode(text), str::to_owned)
+}
+
 /// The sequence that a default draws from.
 fn sequence(mut tokens: Tokens<'_, '_>) -> Option<String> {
     if tokens.eat_any(&["next value for", "get_next_sequence_value ( sequence"]) {
         return name(&mut tokens).ok().map(|(_, name)| name);
     }
-    let written = tokens.eat("nextval").then(|| tokens.rest.iter().find(|token| token.is_text()))??.value();
+    let written = tokens
+        .name()
+        .filter(|name| name.eq_ignore_ascii_case("nextval"))
+        .and(tokens.rest.iter().find(|token| token.is_text()))?
+        .value();
     let parts: Vec<Token<'_>> = schemawright_core::sql::Lexer::new(&written, tokens.dialect).collect();
     Tokens::new(&parts, tokens.dialect).path().map(|path| qualified(path).1)
 }

@@ -26,6 +26,7 @@ impl Reader {
         let mut own = if is_named { tokens.name().unwrap_or_default() } else { String::new() };
         if tokens.eat("primary key") {
             table.primary_key = self.columns(&mut tokens)?.fields;
+            self.primary_keys.insert(super::key(&(table.name.clone(), own)));
         } else if tokens.eat("foreign key") {
             let from = self.columns(&mut tokens)?.fields;
             tokens.eat("references").then_some(()).ok_or_else(|| tokens.expected("REFERENCES"))?;
@@ -37,7 +38,7 @@ impl Reader {
         } else if tokens.eat("default") {
             let value = tokens.until(|rest| rest.starts_with("for") && rest.rest.len() <= 4);
             let column = tokens.after("for").and_then(|mut rest| rest.name()).ok_or_else(|| tokens.expected("FOR"))?;
-            Self::set_default(super::alter::field(table, &column)?, value);
+            self.set_default(super::alter::field(table, &column)?, value);
         } else if tokens.starts_with_any(&["exclude", "period"]) {
             self.skip("Exclusion constraints and periods");
         } else {
@@ -71,13 +72,18 @@ impl Reader {
             .iter()
             .any(|word| word.is_any(&["fulltext", "spatial", "xml", "columnstore", "vector", "search"]));
         if is_special
-            || tokens.after("using").is_some_and(|method| !method.starts_with_any(&["btree", "hash", "index"]))
+            || tokens.after("using").is_some_and(|mut method| {
+                !method.name().is_some_and(|it| ["btree", "hash", "index"].contains(&&*it.to_lowercase()))
+            })
         {
             return self.skip("Full-text, spatial and other special indexes");
         }
         let Ok(index) = self.columns(&mut tokens) else {
             return self.skip(format!("The index {name} of {}, which is on an expression", table.name));
         };
+        if [kind, tokens].iter().any(|words| words.after("nulls not distinct").is_some()) {
+            self.approximate("A unique key with NULLS NOT DISTINCT allows null more than once");
+        }
         if tokens.after("include").is_some() {
             self.skip("The columns that an index includes beside its own");
         }

@@ -1,7 +1,7 @@
 //! `CREATE` statements.
 
-use schemawright_core::sql::{Declared, Dialect, Tokens};
-use schemawright_core::table::{Counter, CounterSource, Field, FieldType, Relation, Table};
+use schemawright_core::sql::{Dialect, Tokens};
+use schemawright_core::table::{Counter, CounterSource, Field, Relation, Table};
 
 use super::constraint::starts_constraint;
 use super::{Name, Outcome, Read, Reader, key, name, opening};
@@ -27,7 +27,10 @@ impl Reader {
         while tokens.eat_any(&["or replace", "or alter", "unlogged", "global", "local", "foreign"]) {}
         let is_index = tokens.rest.iter().take(3).any(|word| word.is("index")) && !tokens.starts_with("table");
         if tokens.eat("table") {
-            tokens.eat("if not exists");
+            if tokens.eat("if not exists") && self.position(&name(&mut { tokens })?).is_some() {
+                self.skip("Tables that are there already");
+                return Ok(());
+            }
             self.create_table(tokens)
         } else if is_index {
             self.create_index(tokens)
@@ -54,7 +57,11 @@ impl Reader {
     }
 
     fn create_table(&mut self, mut tokens: Tokens<'_, '_>) -> Read {
-        let (name, start) = (name(&mut tokens)?, self.at);
+        self.first_database.get_or_insert_with(|| self.database.clone());
+        let (name, start) = (self.resolved(&name(&mut tokens)?), self.at);
+        if let Some(mut parent) = tokens.starts_with("partition of").then(|| tokens.after("of")).flatten() {
+            self.partitions.insert(name.1.clone(), super::name(&mut parent)?.1);
+        }
         let is_own = name.1.starts_with('#') || (self.dialect == Dialect::Sqlite && name.1.starts_with("sqlite_"));
         if is_own || tokens.starts_with("partition of") {
             self.skip(if is_own {
@@ -181,30 +188,6 @@ impl Reader {
             reader.index(table, own, kind, tokens);
             Ok(())
         })
-    }
-
-    /// An enumeration, or another name for a type with rules of its own.
-    fn create_type(&mut self, mut tokens: Tokens<'_, '_>) -> Read {
-        let (_, name) = name(&mut tokens)?;
-        let mut holder = Table { dialect: self.dialect, ..Table::default() };
-        tokens.eat_any(&["as", "from"]);
-        let field = match Declared::read(&mut { tokens }) {
-            Some(declared) if declared.name == "enum" => Field {
-                field_type: FieldType::holding(&declared.values),
-                allowed_values: declared.values.into_iter().map(schemawright_core::literal::Literal::Text).collect(),
-                ..Field::default()
-            },
-            Some(declared) if !matches!(&*declared.name, "table" | "range") => {
-                self.definition(&mut holder, "VALUE".to_owned(), tokens)?
-            }
-            _ => {
-                self.skip("Composite and range types");
-                return Ok(());
-            }
-        };
-        self.types
-            .insert(name.to_lowercase(), (field, holder.checks.into_iter().map(|check| check.expression).collect()));
-        Ok(())
     }
 }
 

@@ -17,6 +17,7 @@ impl Reader {
     pub(super) fn settle(&mut self) -> Vec<(Table, usize)> {
         let mut tables: Vec<(Table, usize)> = std::mem::take(&mut self.tables).into_iter().flatten().collect();
         for (table, _) in &mut tables {
+            self.settle_enumerations(table);
             spell_as_declared(table);
             gather_allowed_values(table);
             self.settle_counters(table);

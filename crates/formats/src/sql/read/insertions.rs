@@ -1,9 +1,14 @@
 //! The rows of a dump: those of its `INSERT` statements, and of PostgreSQL's `COPY`.
 
-use schemawright_core::input::Lines;
-use schemawright_core::sql::{Dialect, Expression, Function, Lexer, Operator, Token, TokenKind, Tokens};
+use std::borrow::Cow;
+
+use memchr::memmem;
+use schemawright_core::input::{Lines, decode_any};
+use schemawright_core::sql::{Dialect, Expression, Function, Lexer, Operator, Token, TokenKind, Tokens, mysql_bytes};
+use schemawright_core::table::{Family, FieldType};
 use schemawright_core::wording::excerpt;
 
+use super::column::hexadecimal_of;
 use super::script::{Data, Script};
 use super::{detect, name};
 
@@ -67,9 +72,12 @@ fn each_row<E>(
     let (mut row, mut depth) = (Vec::new(), 0);
     for token in Lexer::new(rows, dialect) {
         match depth {
-            0 if token.is(",") => continue,
+            0 if token.is_any(&[",", "row"]) => continue,
             // Such as ON CONFLICT.
-            0 if !token.is("(") => return Ok(()),
+            0 if token.is_any(&["on", "returning", "as"]) => return Ok(()),
+            0 if !token.is("(") => {
+                return take(Err(format!("expected a row, found {}", excerpt(token.text))), token.start);
+            }
             _ => depth += i32::from(token.is("(")) - i32::from(token.is(")")),
         }
         row.push(token);
@@ -95,7 +103,7 @@ fn value(tokens: Tokens<'_, '_>) -> Result<SqlValue, String> {
             Some(text) => SqlValue::Text(text),
             None => match Expression::read(tokens).map_err(|_| unreadable())? {
                 Expression::Null => SqlValue::Null,
-                Expression::Call(Function::Now, _) => SqlValue::Now,
+                Expression::Call(Function::Now | Function::UtcNow, _) => SqlValue::Now,
                 expression => SqlValue::Text(constant(&expression).ok_or_else(unreadable)?),
             },
         },
@@ -121,8 +129,8 @@ fn evaluate(mut tokens: Tokens<'_, '_>) -> Option<String> {
     match arguments.as_slice() {
         [code] if function.is("char") => char::from_u32({ *code }.integer()?.try_into().ok()?).map(String::from),
         // Two calls deep is as far as the shell goes.
-        [text, old, new] if function.is("replace") && text.rest.len() < 32 => {
-            Some(evaluate(*text)?.replace(&{ *old }.text()?, &evaluate(*new).filter(|_| new.rest.len() < 8)?))
+        [text, old, new] if function.is("replace") && text.rest.len() < 32 && new.rest.len() < 8 => {
+            Some(evaluate(*text)?.replace(&{ *old }.text()?, &evaluate(*new)?))
         }
         [text] if function.is("unistr") => {
             serde_json::from_str(&format!("\"{}\"", { *text }.text()?.replace('"', "\\\"").replace('\t', "\\t"))).ok()
@@ -149,4 +157,41 @@ fn copied_value(written: &str) -> SqlValue {
         });
     }
     SqlValue::Text(text)
+}
+
+impl SqlValue {
+    /// As text for a field of this type. `now` is the time, as a timestamp is spelt.
+    pub fn spelt(self, field_type: FieldType, now: &str) -> Result<Option<String>, String> {
+        Ok(Some(match self {
+            Self::Null | Self::Default => return Ok(None),
+            Self::Now => {
+                if field_type == FieldType::Date { now.split(' ').next().unwrap_or(now) } else { now }.to_owned()
+            }
+            Self::Bytes(digits) => field_type
+                .of_bytes(&digits)
+                .ok_or_else(|| format!("the bytes {} are no {field_type}", excerpt(&digits)))?,
+            Self::Text(text) if field_type.family() != Family::Binary => text,
+            Self::Text(text) if text.is_ascii() => hexadecimal_of(&text),
+            Self::Text(_) => {
+                return Err("bytes are written as text, which decoding has changed; dump with --hex-blob".to_owned());
+            }
+        }))
+    }
+}
+
+/// The text of a script. mysqldump writes raw bytes amid its UTF-8, which must not be taken for another encoding.
+pub fn decode_script(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
+    if memmem::find(&bytes[..bytes.len().min(4096)], b"SET NAMES utf8").is_none() {
+        return decode_any(bytes);
+    }
+    let (mut text, mut rest) = (String::with_capacity(bytes.len()), bytes);
+    while let Some(start) = memmem::find(rest, b"_binary '") {
+        let (before, literal) = rest.split_at(start + b"_binary ".len());
+        let binary = mysql_bytes(literal).filter(|_| matches!(before[..start].last(), Some(b'(' | b',')));
+        let (digits, length) =
+            binary.map(|(bytes, length)| (format!("x'{}'", hex::encode(bytes)), length)).unwrap_or_default();
+        text.extend([String::from_utf8_lossy(before), digits.into()]);
+        rest = &literal[length..];
+    }
+    Ok((text + &String::from_utf8_lossy(rest)).into())
 }

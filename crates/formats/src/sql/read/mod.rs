@@ -11,6 +11,7 @@ mod detect;
 mod finish;
 mod insertions;
 mod script;
+mod types;
 
 use std::collections::{HashMap, HashSet};
 
@@ -21,7 +22,7 @@ use schemawright_core::wording::excerpt;
 use serde::{Deserialize, Serialize};
 
 pub use self::detect::detect;
-pub use self::insertions::{Insertion, SqlValue, insertions};
+pub use self::insertions::{Insertion, SqlValue, decode_script, insertions};
 use self::script::Script;
 
 /// The most bytes that a script may have, its data included.
@@ -38,6 +39,8 @@ pub struct Import {
     /// In the order of their first lines.
     pub remarks: Vec<Remark>,
     pub has_rows: bool,
+    /// The name of each partition, with that of the table that it is folded into.
+    pub partitions: HashMap<String, String>,
 }
 
 /// Something that the models do not say as the script did, and every line on which that is so.
@@ -82,7 +85,15 @@ struct Reader {
     /// By [`key`].
     positions: HashMap<Name, usize>,
     /// Domains and enumerations, each as a field that has its rules, with any checks of it.
-    types: HashMap<String, (Field, Vec<String>)>,
+    types: HashMap<Name, (Field, Vec<String>)>,
+    /// The values of each enumeration, which may grow after fields have taken it.
+    enumerations: Vec<Vec<String>>,
+    partitions: HashMap<String, String>,
+    /// Each table's name with that of its primary key, in lower case.
+    primary_keys: HashSet<Name>,
+    /// The database that MySQL's `USE` has chosen. The tables of the first get no schema.
+    database: String,
+    first_database: Option<String>,
     /// With whether a column owns the sequence.
     sequences: HashMap<Name, (Counter, bool)>,
     /// The tables and columns that are declared as SQLite's `INTEGER`, which counts by itself if it is the key.
@@ -105,6 +116,10 @@ impl Reader {
             self.alter(tokens)
         } else if tokens.eat("drop table") {
             self.drop_tables(tokens)
+        } else if tokens.eat("drop index") {
+            self.drop_index(tokens)
+        } else if self.dialect == Dialect::Mysql && tokens.eat("use") {
+            name(&mut tokens).map(|(_, database)| self.database = database)
         } else if tokens.eat("rename table") {
             self.rename_tables(tokens)
         } else if tokens.eat("comment on") {
@@ -120,9 +135,11 @@ impl Reader {
     }
 
     fn pass_over(&mut self, tokens: Tokens<'_, '_>) -> Read {
-        const ROUTINE: &str = "analyze backup begin bulk call checkpoint cluster commit copy do load merge refresh show source dbcc declare delete deny drop else end exec execute \
-            flush grant if lock pragma print raiserror reset return revoke rollback savepoint select set start truncate unlock \
-            update use vacuum with \\ :";
+        const ROUTINE: &str = "\
+            analyze backup begin bulk call checkpoint cluster commit copy dbcc declare delete deny disable do \
+            drop else enable end exec execute flush goto grant if load lock merge pragma print raiserror refresh \
+            reset return revoke rollback savepoint select set show source start throw truncate unlock update use \
+            vacuum while with \\ :";
         if !ROUTINE.split_whitespace().any(|word| tokens.starts_with(word)) {
             return Err(tokens.expected("a statement"));
         }
@@ -142,8 +159,15 @@ impl Reader {
         self.remark(Outcome::Approximated, what);
     }
 
+    /// The name with the schema that it has where it stands.
+    fn resolved(&self, (schema, name): &Name) -> Name {
+        let is_elsewhere =
+            schema.is_empty() && self.first_database.as_ref().is_some_and(|first| *first != self.database);
+        (if is_elsewhere { &self.database } else { schema }.clone(), name.clone())
+    }
+
     fn position(&self, name: &Name) -> Option<usize> {
-        self.positions.get(&key(name)).copied().filter(|&position| self.tables[position].is_some())
+        self.positions.get(&key(&self.resolved(name))).copied().filter(|&position| self.tables[position].is_some())
     }
 
     /// Runs `change` on a table that the script has created. It is out of the list meanwhile, so the reader stays free.
@@ -154,14 +178,15 @@ impl Reader {
             return Ok(());
         };
         let changed = change(self, &mut table);
-        self.positions.remove(&key(name));
+        self.positions.remove(&key(&self.resolved(name)));
         self.positions.insert(key(&(table.schema.clone(), table.name.clone())), position);
         self.tables[position] = Some((table, at));
         changed
     }
 
     fn remove(&mut self, name: &Name) -> Option<Table> {
-        self.tables[self.positions.remove(&key(name))?].take().map(|(table, _)| table)
+        let position = self.positions.remove(&key(&self.resolved(name)))?;
+        self.tables[position].take().map(|(table, _)| table)
     }
 
     fn finish(mut self, text: &str) -> Import {
@@ -180,6 +205,7 @@ impl Reader {
         remarks.sort_by(|one, other| (one.lines[0], &one.what).cmp(&(other.lines[0], &other.what)));
         Import {
             dialect: self.dialect,
+            partitions: self.partitions,
             has_rows: remarks.iter().any(|remark| remark.what == DATA),
             tables: tables.into_iter().map(|(table, at)| (table, lines[&at])).collect(),
             remarks,

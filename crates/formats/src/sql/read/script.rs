@@ -180,7 +180,9 @@ impl<'t> Script<'t> {
             depth += i32::from(token.is("(")) - i32::from(token.is(")"));
             end = token.end();
             match rows {
-                None if depth == 0 && token.is_any(&["values", "value"]) => rows = Some(end),
+                None if depth == 0 && (token.is("values") || (token.is("value") && self.dialect == Dialect::Mysql)) => {
+                    rows = Some(end);
+                }
                 None => self.tokens.push(token),
                 Some(_) => {}
             }

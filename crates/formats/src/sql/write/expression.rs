@@ -35,7 +35,11 @@ impl<'a> Writer<'a> {
     /// The formula or the default of `field`.
     pub fn value_of(&self, field: &Field, text: &str) -> Result<String, String> {
         self.translate(text, |expression| match (expression, field.field_type) {
+            (Expression::Call(Function::Now, _), FieldType::Text) if text.to_lowercase().starts_with("strftime") => {
+                Err("The dialects differ on how a time is formatted.".to_owned())
+            }
             (Expression::Call(Function::Now, _), _) => Ok(self.spelling.now(field)),
+            (Expression::Call(Function::UtcNow, _), _) => Ok(self.spelling.utc_now(field)),
             (_, FieldType::Decimal(Some((_, decimals)))) if self.spelling.dialect == Sqlite => {
                 self.call(Function::Round, &[expression.clone(), Expression::Number(decimals.to_string())])
             }
@@ -101,7 +105,10 @@ impl<'a> Writer<'a> {
                 }
                 field => atom(self.spelling.identifier(&field.name)),
             },
-            Expression::Not(inner) => Ok((format!("NOT {}", self.test(inner, ATOM)?), Operator::NOT)),
+            Expression::Not(inner) => match &**inner {
+                Expression::IsNull(value) => comparison(format!("{} IS NOT NULL", self.value(value, ATOM)?)),
+                _ => Ok((format!("NOT {}", self.test(inner, ATOM)?), Operator::NOT)),
+            },
             Expression::Negative(inner) => self.binary(Operator::Subtract, &Expression::Number("0".to_owned()), inner),
             Expression::IsNull(inner) => comparison(format!("{} IS NULL", self.value(inner, ATOM)?)),
             Expression::Binary(operator, sides) => self.binary(*operator, &sides[0], &sides[1]),
@@ -116,7 +123,7 @@ impl<'a> Writer<'a> {
             Expression::Case { subject, branches, otherwise } => {
                 atom(self.case(subject.as_deref(), branches, otherwise)?)
             }
-            Expression::Cast(inner, field_type) => self.cast(inner, *field_type),
+            Expression::Cast(inner, field_type) => self.cast(&self.made_to_fit(inner, *field_type)?, *field_type),
             Expression::Call(function, arguments) => atom(self.call(*function, arguments)?),
         }
     }
@@ -204,6 +211,11 @@ impl<'a> Writer<'a> {
             .find_map(|it| if let Expression::Field(name) = it { self.table.field_like(name) } else { None });
         let field_type =
             field.map(|field| field.field_type).filter(|it| matches!(it.family(), Family::Boolean | Family::Time));
+        let is_instant = |it: &&Expression| matches!(it, Expression::Field(name) if self.table.field_like(name).is_some_and(|it| matches!(it.field_type, FieldType::Instant(_))));
+        // SQLite compares text, in which an instant's Z sorts after a point. Spelt as a timestamp, it sorts by time.
+        let has_instants = self.spelling.dialect == Sqlite && operands.iter().any(is_instant);
+        let as_timestamp =
+            |sql: String| if has_instants { format!("replace(rtrim({sql}, 'Z'), 'T', ' ')") } else { sql };
         let write = |operand: &&Expression| match (operand.constant(), field_type) {
             (Some(constant), Some(field_type)) => Ok(self.spelling.value(field_type, constant)),
             (Some(constant), _) if is_decimal && self.spelling.has_decimals => Ok(self.spelling.text(constant)),
@@ -215,7 +227,7 @@ impl<'a> Writer<'a> {
             }
             _ => self.value(operand, Operator::COMPARISON + 1),
         };
-        operands.iter().map(write).collect()
+        operands.iter().map(|operand| write(operand).map(as_timestamp)).collect()
     }
 
     fn case(
@@ -238,6 +250,32 @@ impl<'a> Writer<'a> {
 
     fn as_text(&self, expression: &Expression, floor: u8) -> Result<String, String> {
         self.cast(expression, FieldType::Text).map(|written| enclosed(written, floor))
+    }
+
+    /// `value`, cut or rounded as a cast in the table's own dialect does it, where this dialect's cast would not.
+    fn made_to_fit(&self, value: &Expression, field_type: FieldType) -> Result<Expression, String> {
+        let (from, to) = (self.table.dialect, self.spelling.dialect);
+        let call = |function, numbers: &[u32]| {
+            let numbers = numbers.iter().map(|number| Expression::Number(number.to_string()));
+            Expression::Call(function, [value.clone()].into_iter().chain(numbers).collect())
+        };
+        let has_fraction = matches!(self.family(value), Some(Family::Decimal | Family::Float));
+        let truncates = |dialect| matches!(dialect, Sqlite | Sqlserver);
+        Ok(match field_type {
+            FieldType::Char(length @ 2..) | FieldType::Varchar(length @ 2..) if from != Sqlite => {
+                call(Function::Substring, &[1, length])
+            }
+            FieldType::Decimal(Some((_, decimals))) if to == Sqlite && from != Sqlite => {
+                call(Function::Round, &[decimals])
+            }
+            FieldType::Integer { .. } if has_fraction && truncates(to) && !truncates(from) => {
+                call(Function::Round, &[0])
+            }
+            FieldType::Integer { .. } if has_fraction && truncates(from) && !truncates(to) => {
+                return Err("Its cast to an integer rounds, and does not drop the fraction.".to_owned());
+            }
+            _ => value.clone(),
+        })
     }
 
     fn cast(&self, inner: &Expression, field_type: FieldType) -> Written {
@@ -281,6 +319,7 @@ impl<'a> Writer<'a> {
         let mut arguments = arguments.iter().enumerate().map(write).collect::<Result<Vec<_>, _>>()?;
         let name = match (function, dialect) {
             (Function::Now, _) => return Ok(self.spelling.now(&Field::new("", FieldType::Timestamp(Some(0))))),
+            (Function::UtcNow, _) => return Ok(self.spelling.utc_now(&Field::new("", FieldType::Timestamp(Some(0))))),
             (Function::CurrentDate, _) => return Ok(self.spelling.today().to_owned()),
             (Function::Uuid, _) => return Ok(self.spelling.uuid().to_owned()),
             (Function::Concat, _) => {
@@ -332,7 +371,7 @@ impl<'a> Writer<'a> {
                 self.family(arguments.first()?)
             }
             Expression::Call(Function::Length, _) => Some(Family::Integer),
-            Expression::Call(Function::Now | Function::CurrentDate, _) => Some(Family::Time),
+            Expression::Call(Function::Now | Function::UtcNow | Function::CurrentDate, _) => Some(Family::Time),
             Expression::Call(Function::Uuid, _) => Some(Family::Uuid),
             Expression::Text(_) | Expression::Call(..) => Some(Family::Text),
             _ => None,

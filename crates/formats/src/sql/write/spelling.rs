@@ -134,6 +134,16 @@ impl Spelling {
         .to_owned()
     }
 
+    /// The present time in UTC, whatever the zone of the session.
+    pub fn utc_now(self, field: &Field) -> String {
+        match (self.dialect, field.field_type) {
+            (Postgres, FieldType::Instant(_)) | (Sqlite | Bigquery | Spanner | Standard, _) => self.now(field),
+            (Postgres, _) => "timezone('utc', now())".to_owned(),
+            (Mysql, of) => format!("UTC_TIMESTAMP({})", of.decimals().unwrap_or(6)),
+            (Sqlserver, _) => "SYSUTCDATETIME()".to_owned(),
+        }
+    }
+
     pub fn today(self) -> &'static str {
         match self.dialect {
             Sqlserver => "CAST(SYSDATETIME() AS date)",

@@ -80,7 +80,10 @@ impl<'a> Statements<'a> {
 
     /// Whether the caller gives the column its value, rather than the statements or the engine.
     pub fn is_supplied(&self, column: &Field) -> bool {
-        !column.is_virtual()
+        let is_row_version =
+            ["timestamp", "rowversion"].iter().any(|name| column.native_type.to_lowercase().contains(name));
+        (!is_row_version || self.spelling.dialect != Dialect::Sqlserver)
+            && !column.is_virtual()
             && !column.uuid
             && !column.stamp_on_update
             && column.counter.as_ref().is_none_or(|counter| counter.from == CounterSource::Component)

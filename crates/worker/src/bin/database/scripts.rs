@@ -14,7 +14,7 @@ pub fn export(job: &ExportSql) -> Outcome<ExportSql> {
 }
 
 pub async fn preview(job: &PreviewSql, call: &Call) -> Outcome<PreviewSql> {
-    let Import { dialect, tables, remarks, has_rows } = read(call, job.dialect).await?;
+    let Import { dialect, tables, remarks, has_rows, .. } = read(call, job.dialect).await?;
     let suggestions =
         suggestions(&tables).map(|(index, it)| format!("{}: {it}", tables[index].0.full_name())).collect();
     let summary = |(table, line): &(Table, u64)| TablePreview {

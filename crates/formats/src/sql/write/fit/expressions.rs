@@ -36,6 +36,8 @@ fn fields(fitted: &mut Fitted, spelling: Spelling) {
             fitted.selected_only.push(field.name.clone());
         } else if field.is_virtual() && matches!(spelling.dialect, Postgres | Spanner) {
             fitted.losses.add(&field.name, format!("{engine} stores the value that it works out."));
+        } else if field.is_virtual() && field.mandatory && spelling.dialect == Sqlserver {
+            fitted.losses.add(&field.name, "SQL Server does not check that a computed column has a value.");
         }
     }
 }
@@ -124,7 +126,8 @@ fn indexes(fitted: &mut Fitted, spelling: Spelling) {
 fn is_filter(expression: &Expression) -> bool {
     match expression {
         Expression::Binary(Operator::And, sides) => sides.iter().all(is_filter),
-        Expression::Binary(Operator::Or | Operator::Like, _) | Expression::Between(_) | Expression::Not(_) => false,
+        Expression::Binary(Operator::Or | Operator::Like, _) | Expression::Between(_) => false,
+        Expression::Not(inner) => matches!(**inner, Expression::IsNull(_)) && is_filter(inner),
         _ => match expression.operands().as_slice() {
             [Expression::Field(_), others @ ..] => {
                 expression.is_condition() && others.iter().all(|it| it.constant().is_some())

@@ -2,7 +2,7 @@
 
 use schemawright_core::project::unused_name;
 use schemawright_core::sql::Dialect::{self, Bigquery, Mysql, Spanner, Sqlserver};
-use schemawright_core::table::{Field, FieldType, Index, Table};
+use schemawright_core::table::{Field, FieldType, Index, Key, Table};
 
 use crate::sql::write::Fitted;
 
@@ -41,12 +41,6 @@ pub(super) fn fit(fitted: &mut Fitted, dialect: Dialect) {
     match dialect {
         Bigquery if !table.primary_key.is_empty() => losses.add("", "BigQuery does not enforce keys or relations."),
         Spanner => {
-            let as_index = |key: schemawright_core::table::Key| Index {
-                name: key.name,
-                fields: key.fields,
-                unique: true,
-                ..Index::default()
-            };
             table.indexes.extend(std::mem::take(&mut table.unique_keys).into_iter().map(as_index));
             if table.primary_key.is_empty() {
                 let name = unused_name("row_id", |name| table.field_like(name).is_some());
@@ -61,8 +55,21 @@ pub(super) fn fit(fitted: &mut Fitted, dialect: Dialect) {
 
 /// Text in a key needs a length there.
 fn shorten_keys(Fitted { table, losses, .. }: &mut Fitted, dialect: Dialect) {
-    let keys: Vec<Vec<String>> =
-        table.keys().chain(table.relations.iter().map(|it| &it.from[..])).map(<[_]>::to_vec).collect();
+    // A long unique key that came from MySQL was on the start of its text there, and so it goes back.
+    let is_on_prefix = |key: &[String]| {
+        dialect == Mysql && table.dialect == Mysql && key != table.primary_key && room_in_mysql(table, key).is_some()
+    };
+    let on_prefix: Vec<Vec<String>> = table.keys().filter(|key| is_on_prefix(key)).map(<[_]>::to_vec).collect();
+    for key in &on_prefix {
+        losses.add(&key.join(" + "), "MySQL keeps only the start of the text unique.");
+    }
+    table.indexes.extend(table.unique_keys.extract_if(.., |key| on_prefix.contains(&key.fields)).map(as_index));
+    let keys: Vec<Vec<String>> = table
+        .keys()
+        .filter(|key| !on_prefix.iter().any(|it| it == key))
+        .chain(table.relations.iter().map(|it| &it.from[..]))
+        .map(<[_]>::to_vec)
+        .collect();
     for key in keys {
         let room = if dialect == Mysql { room_in_mysql(table, &key) } else { None };
         for field in table.fields.iter_mut().filter(|field| key.contains(&field.name) && is_string(field)) {
@@ -79,6 +86,10 @@ fn shorten_keys(Fitted { table, losses, .. }: &mut Fitted, dialect: Dialect) {
             );
         }
     }
+}
+
+fn as_index(key: Key) -> Index {
+    Index { name: key.name, fields: key.fields, unique: true, ..Index::default() }
 }
 
 fn is_string(field: &Field) -> bool {
