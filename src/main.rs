@@ -1,11 +1,14 @@
 //! The page. It edits and draws; rules live in the core, and run in the worker.
 
 mod browser;
+mod definition;
 mod editor;
+mod extension;
 mod payload;
 mod shell;
 mod store;
 mod table;
+mod trial;
 mod widgets;
 
 fn main() {

@@ -89,7 +89,7 @@ test("rows survive a change of model, and one that would lose some asks first", 
   await studio.cell("Fields", "80").click();
   await studio.keys("3\n");
   await studio.click("Save", studio.footer);
-  await expect(studio.dialog).toContainText("1 row would no longer fit");
+  await expect(studio.dialog).toContainText("1 row would be deleted");
   await studio.answer("Cancel");
   await studio.expectRows("1 Ada A 1", "2 Grace A 1");
   await studio.click("Save", studio.footer);
@@ -151,4 +151,12 @@ test("a Datastore table gets its twin, which the rule fills", async ({ studio })
   await insert(studio, "3\t00000");
   await studio.goTo("Item bigquery");
   await studio.expectRows("1 00000 null", "3 00000 null");
+});
+
+test("rows are typed one after the other", async ({ studio }) => {
+  await studio.openTable(SHOP, "orders");
+  await insert(studio, "1\tAda");
+  await studio.expectRows("1 Ada A 1");
+  await studio.keys("2\tGrace\n");
+  await studio.expectRows("1 Ada A 1", "2 Grace A 1");
 });

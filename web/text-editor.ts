@@ -19,7 +19,7 @@ import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirro
 import { classHighlighter, tags } from "@lezer/highlight";
 
 interface Problem {
-  diagnostic: { severity: "error" | "warning"; message: string };
+  diagnostic: { severity: "error" | "warning" | "hint"; message: string };
   span_utf16: { start: number; end: number };
   repair: { title: string } | null;
 }

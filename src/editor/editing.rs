@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use schemawright_core::diagnostic::Diagnostic;
-use schemawright_core::model::Model;
+use schemawright_core::model::{Kind, Model};
 use schemawright_core::path::Path;
 use schemawright_core::text::{self, Problem};
 use schemawright_worker::{Check, Surroundings};
@@ -12,7 +12,7 @@ use schemawright_workspace::{Edit, ModelId, Version, Workspace};
 
 use super::Mode;
 use crate::browser::task::{debounce, spawn_owned};
-use crate::browser::worker;
+use crate::browser::{self, worker};
 use crate::shell::{Handover, Pane, Studio};
 use crate::widgets::toast;
 
@@ -97,9 +97,10 @@ impl Editing {
         self.checked.get().filter(|checked| checked.version == self.version.get())
     }
 
-    /// The current version, once it is known to have no errors.
-    pub fn sound_version(self) -> Option<Arc<Version>> {
-        self.fresh_check().filter(|_| !self.has_errors()).map(|checked| checked.version.clone())
+    /// A project of the current version and what that has to look at, once it is known to have no errors.
+    pub fn sound_project(self) -> Option<String> {
+        let version = self.fresh_check().filter(|_| !self.has_errors())?.version.clone();
+        Some(self.studio.store.workspace.read_untracked().neighbourhood(&self.id(), &version, Some(&version.text)))
     }
 
     /// The first problem at a JSON Pointer into the model, or beneath it.
@@ -131,7 +132,12 @@ impl Editing {
     }
 
     pub fn set_text(self, text: &str, field: Option<String>) {
-        self.set(Version::read(text, Some(&self.version.get_untracked().identity)), field);
+        let (text, secrets) = text::take_secrets(text, browser::unique_id);
+        self.set(Version::read(&text, Some(&self.version.get_untracked().identity)), field);
+        if !secrets.is_empty() {
+            self.studio.store.keep_secrets(secrets);
+            toast("Secret values do not stay in the text. They are kept encrypted; see and change them in the form.");
+        }
     }
 
     /// Applies the fix of the problem at `index` of the current check.
@@ -159,6 +165,11 @@ pub async fn check(studio: Studio, id: &ModelId, version: &Version) -> Result<Ve
 
 fn surroundings(workspace: &Workspace, id: &ModelId, version: &Version) -> Surroundings {
     let namesake = workspace.entries().into_iter().find(|entry| entry.id != *id && entry.identity == version.identity);
-    let neighbours = text::join(workspace.neighbours(id, version), workspace.destination());
-    Surroundings { taken: namesake.map(|entry| entry.identity), neighbours }
+    let saved =
+        workspace.saved(id).filter(|saved| saved.identity.kind() == Kind::Definition).map(|saved| saved.text.clone());
+    Surroundings {
+        taken: namesake.map(|entry| entry.identity),
+        neighbours: workspace.neighbourhood(id, version, None),
+        saved,
+    }
 }

@@ -2,11 +2,14 @@
 
 use icondata_lu::{LuPlus, LuTrash2, LuX};
 use leptos::prelude::*;
+use schemawright_core::literal::Literal;
+use schemawright_core::path::Path;
+use schemawright_core::table::FieldType;
 use web_sys::Element;
 
-use super::Part;
-use crate::browser;
-use crate::widgets::{Checkbox, Choice, Icon, IconButton, Labelled, TextInput, afresh};
+use super::{Editing, Part, Root};
+use crate::browser::{self, task};
+use crate::widgets::{Checkbox, Choice, Icon, IconButton, Labelled, TextArea, TextInput, afresh};
 
 /// Focuses the input for `pointer` in `form` or, if it has none, for the nearest part around that.
 pub fn focus(form: &Element, pointer: &str) -> bool {
@@ -14,11 +17,25 @@ pub fn focus(form: &Element, pointer: &str) -> bool {
     around.any(|path| browser::focus(form, &format!("[data-path='{path}']")))
 }
 
-pub fn text(label: &'static str, hint: &'static str, part: Part<String>) -> AnyView {
+/// Shows what `editing` asks to have shown: `open` brings its inputs up, and says whether it has taken the focus itself.
+pub fn reveal_in(form: NodeRef<leptos::html::Div>, editing: Editing, open: impl Fn(&Path) -> bool + 'static) {
+    Effect::new(move || {
+        let (Some(target), Some(form)) = (editing.reveal.get(), form.get()) else { return };
+        editing.reveal.set(None);
+        if !untrack(|| open(&target.path)) {
+            task::spawn(async move {
+                task::settle().await;
+                focus(&form, &target.path.to_string()).then_some(())
+            });
+        }
+    });
+}
+
+pub fn text(label: &'static str, hint: &'static str, part: Part<String, impl Root>) -> AnyView {
     spelt(label, hint, part, String::clone, |text| Ok(text.to_owned()))
 }
 
-pub fn number(label: &'static str, hint: &'static str, part: Part<Option<i64>>) -> AnyView {
+pub fn number(label: &'static str, hint: &'static str, part: Part<Option<i64>, impl Root>) -> AnyView {
     let read = |text: &str| {
         Some(text.trim())
             .filter(|text| !text.is_empty())
@@ -33,7 +50,7 @@ pub fn number(label: &'static str, hint: &'static str, part: Part<Option<i64>>) 
 pub fn spelt<T>(
     label: &'static str,
     hint: &'static str,
-    part: Part<T>,
+    part: Part<T, impl Root>,
     spell: fn(&T) -> String,
     read: impl Fn(&str) -> Result<T, &'static str> + Send + Sync + 'static,
 ) -> AnyView {
@@ -43,6 +60,62 @@ pub fn spelt<T>(
     let checked = part.problem();
     let problem = Signal::derive(move || unreadable.get().map(str::to_owned).or(checked.get()));
     text_input(label, hint, part.pointer(), part.watch(spell), problem, on_input)
+}
+
+/// Text, with a searchable list of what it is likely to be.
+pub fn suggested(
+    label: &'static str,
+    hint: &'static str,
+    part: Part<String, impl Root>,
+    names: Memo<Vec<String>>,
+) -> AnyView {
+    let (list, on_input) = (format!("list{}", part.pointer()), move |text| part.type_in(text));
+    view! {
+        <Labelled label>
+            <TextInput value=part.watch(String::clone) problem=part.problem() on_input attr:data-path=part.pointer() attr:placeholder=hint attr:list=format!("list{}", part.pointer()) />
+        </Labelled>
+        <datalist id=list>{move || names.get().into_iter().map(|name| view! { <option value=name></option> }).collect_view()}</datalist>
+    }
+    .into_any()
+}
+
+/// A list that is typed one value a line.
+pub fn literals(
+    label: &'static str,
+    part: Part<Vec<Literal>>,
+    field_type: impl Fn() -> FieldType + Send + Sync + 'static,
+) -> AnyView {
+    let value = part.watch(|values| values.iter().map(Literal::in_field).collect::<Vec<_>>().join("\n"));
+    let on_input =
+        move |text: String| part.type_in(text.lines().filter_map(|line| untrack(&field_type).typed(line)).collect());
+    view! {
+        <Labelled label>
+            <TextArea value problem=part.problem() on_input attr:data-path=part.pointer() attr:placeholder="one a line" />
+        </Labelled>
+    }
+    .into_any()
+}
+
+/// A value that may be left out.
+pub fn literal(
+    label: &'static str,
+    part: Part<Option<Literal>>,
+    field_type: impl Fn() -> FieldType + Send + Sync + 'static,
+) -> AnyView {
+    spelt(
+        label,
+        "",
+        part,
+        |value| value.as_ref().map(Literal::in_field).unwrap_or_default(),
+        move |text| Ok(untrack(&field_type).typed(text)),
+    )
+}
+
+/// Names that are typed with commas between them.
+pub fn words(label: &'static str, hint: &'static str, part: Part<Vec<String>, impl Root>) -> AnyView {
+    let read =
+        |text: &str| Ok(text.split([',', ';', ' ']).filter(|word| !word.is_empty()).map(str::to_owned).collect());
+    spelt(label, hint, part, |words| words.join(", "), read)
 }
 
 fn text_input(
@@ -61,7 +134,7 @@ fn text_input(
     .into_any()
 }
 
-pub fn switch(label: &'static str, part: Part<bool>) -> AnyView {
+pub fn switch(label: &'static str, part: Part<bool, impl Root>) -> AnyView {
     labelled_switch(
         label,
         part.pointer(),
@@ -70,7 +143,12 @@ pub fn switch(label: &'static str, part: Part<bool>) -> AnyView {
     )
 }
 
-fn labelled_switch(label: &'static str, pointer: String, checked: Memo<bool>, on_change: Callback<bool>) -> AnyView {
+pub fn labelled_switch(
+    label: &'static str,
+    pointer: String,
+    checked: Memo<bool>,
+    on_change: Callback<bool>,
+) -> AnyView {
     view! {
         <label class="switch">
             <Checkbox checked on_change attr:data-path=pointer />
@@ -80,7 +158,7 @@ fn labelled_switch(label: &'static str, pointer: String, checked: Memo<bool>, on
     .into_any()
 }
 
-pub fn choice<T>(label: &'static str, part: Part<T>, options: &[T], name: fn(T) -> &'static str) -> AnyView
+pub fn choice<T>(label: &'static str, part: Part<T, impl Root>, options: &[T], name: fn(T) -> &'static str) -> AnyView
 where
     T: Copy + Default + PartialEq + Send + Sync,
 {
@@ -95,14 +173,14 @@ where
 }
 
 /// One of `names`, or none.
-pub fn name(label: &'static str, part: Part<String>, names: Memo<Vec<String>>) -> AnyView {
+pub fn name(label: &'static str, part: Part<String, impl Root>, names: Memo<Vec<String>>) -> AnyView {
     pick(label, part, part.watch(String::clone), names, move |chosen| part.change(|it| *it = chosen))
 }
 
 /// One of `names`, where choosing it takes more than storing it.
-pub fn pick(
+pub fn pick<T>(
     label: &'static str,
-    part: Part<String>,
+    part: Part<T, impl Root>,
     value: Memo<String>,
     names: Memo<Vec<String>>,
     choose: impl Fn(String) + 'static,
@@ -112,7 +190,7 @@ pub fn pick(
 }
 
 /// Some of `names`, in the order in which they are chosen.
-pub fn names(label: &'static str, part: Part<Vec<String>>, names: Memo<Vec<String>>) -> AnyView {
+pub fn names(label: &'static str, part: Part<Vec<String>, impl Root>, names: Memo<Vec<String>>) -> AnyView {
     let chosen = part.watch(Vec::clone);
     let chip = move |(index, name): (usize, String)| {
         let label = format!("Remove {name}");
@@ -173,12 +251,12 @@ fn select(
 }
 
 /// A setting that is switched on, and then has inputs of its own.
-pub fn optional<T>(
+pub fn optional<T, R: Root>(
     title: &'static str,
     about: &'static str,
-    part: Part<Option<T>>,
+    part: Part<Option<T>, R>,
     new: impl Fn() -> T + Send + Sync + 'static,
-    inputs: impl Fn(Part<T>) -> AnyView + Send + 'static,
+    inputs: impl Fn(Part<T, R>) -> AnyView + Send + 'static,
 ) -> AnyView {
     let is_on = part.watch(Option::is_some);
     let toggle = Callback::new(move |is_on: bool| {
@@ -194,10 +272,10 @@ pub fn optional<T>(
 }
 
 /// Any number of one setting. `add` labels the button that makes another.
-pub fn list<T: Default>(
+pub fn list<T: Default, R: Root>(
     [title, about, add]: [&'static str; 3],
-    part: Part<Vec<T>>,
-    inputs: impl Fn(Part<T>) -> AnyView + Clone + Send + 'static,
+    part: Part<Vec<T>, R>,
+    inputs: impl Fn(Part<T, R>) -> AnyView + Clone + Send + 'static,
 ) -> AnyView {
     let count = part.watch(Vec::len);
     let entry = move |index: usize| {

@@ -1,22 +1,24 @@
 //! What the editors of all kinds share: the form and text views, the problems, and Save, Cancel and Reset.
 
 mod editing;
+mod export_panels;
 pub mod inputs;
 pub mod kinds;
+mod model_list;
 mod part;
 mod problems;
 mod save;
-mod sql_panel;
 mod text_mode;
 
 use leptos::prelude::*;
 use schemawright_workspace::ModelId;
 
 pub use self::editing::{Editing, Target};
-pub use self::part::Part;
+pub use self::export_panels::{JsonSchemaPanel, SqlPanel};
+pub use self::model_list::ModelList;
 pub(crate) use self::part::part;
+pub use self::part::{Part, Root};
 pub use self::save::{cancel, confirm_retyping, keeps_comments, reset, save};
-pub use self::sql_panel::{SqlPanel, WithoutErrors};
 use crate::browser::task;
 use crate::shell::{Link, Page, Studio};
 use crate::widgets::{Notes, Notice, Tabs, Tone, afresh};

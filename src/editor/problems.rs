@@ -2,13 +2,14 @@
 
 use icondata_lu::LuCheck;
 use leptos::prelude::*;
-use schemawright_core::diagnostic::Fix;
+use schemawright_core::diagnostic::{Code, Fix};
 use schemawright_core::text::Problem;
 use schemawright_core::wording::counted;
 use schemawright_workspace::Edit;
 
 use super::editing::Target;
 use super::{Editing, Mode};
+use crate::shell::Page;
 use crate::widgets::{Icon, Tone};
 
 const SHOWN: usize = 100;
@@ -23,9 +24,12 @@ pub fn Problems(editing: Editing) -> impl IntoView {
         let tone = Tone::from(diagnostic.severity);
         let target = Target { path: diagnostic.path, span: Some(span_utf16) };
         let fix = repair.map(|repair| view! { <button on:click=move |_| editing.repair(index).unwrap_or_default()>{repair.title}</button> });
-        let mend_twin = move |_| drop(editing.studio.store.edit(Edit::Twins(vec![editing.id()])));
-        let twin = (diagnostic.fix == Some(Fix::Twin))
-            .then(|| view! { <button on:click=mend_twin>"Duplicate from Datastore"</button> });
+        let other = match (&diagnostic.fix, diagnostic.code) {
+            (Some(Fix::Twin), _) => Some(("Duplicate from Datastore", mend_twin as fn(Editing))),
+            (_, Code::Fixed) => Some(("Duplicate as", duplicate_as as fn(Editing))),
+            _ => None,
+        };
+        let other = other.map(|(label, mend)| view! { <button on:click=move |_| mend(editing)>{label}</button> });
         view! {
             <li class=tone.class()>
                 <button class="quiet" on:click=move |_| editing.show(target.clone())>
@@ -34,7 +38,7 @@ pub fn Problems(editing: Editing) -> impl IntoView {
                     <small>{move || (editing.studio.mode.get() == Mode::Text).then(|| format!("line {line}"))}</small>
                 </button>
                 {fix}
-                {twin}
+                {other}
             </li>
         }
     };
@@ -56,4 +60,18 @@ pub fn Count(editing: Editing) -> impl IntoView {
             {move || count.get().map(|count| counted(count, "problem"))}
         </span>
     }
+}
+
+fn mend_twin(editing: Editing) {
+    editing.studio.store.edit(Edit::Twins(vec![editing.id()]));
+}
+
+/// Makes the draft a model of its own, and leaves the saved one as it is.
+fn duplicate_as(editing: Editing) {
+    editing
+        .studio
+        .store
+        .edit(Edit::Fork(editing.id()))
+        .into_iter()
+        .for_each(|copy| editing.studio.go(Page::Model(copy)));
 }

@@ -8,9 +8,9 @@ use schemawright_core::report::Violation;
 use schemawright_core::wording::counted;
 use schemawright_workspace::{Edit, Entry};
 
-use super::trial::{Data, Subject, TryPanel};
 use crate::browser::{files, task};
 use crate::shell::{self, Handover, Link, Page, Studio};
+use crate::trial::{Data, Subject, TryPanel};
 use crate::widgets::{Icon, IconButton, afresh};
 
 #[component]

@@ -9,7 +9,6 @@ mod item_row;
 mod settings;
 mod side;
 mod tree;
-mod trial;
 
 use icondata_lu as lu;
 use leptos::prelude::*;

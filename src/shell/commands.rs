@@ -30,6 +30,9 @@ pub enum Command {
     NewTable,
     ImportSql,
     ShowTables,
+    NewDefinition,
+    ShowDefinitions,
+    NewExtension,
     OpenFile,
     OpenExample,
     DownloadModel,
@@ -59,6 +62,9 @@ impl Command {
             Self::NewTable => ("New table", lu::LuPlus, None),
             Self::ImportSql => ("Import SQL", lu::LuFileInput, None),
             Self::ShowTables => ("All tables, and their SQL", lu::LuDatabase, None),
+            Self::NewDefinition => ("New definition", lu::LuPlus, None),
+            Self::ShowDefinitions => ("All definitions, endpoints and entity types", lu::LuShapes, None),
+            Self::NewExtension => ("New extension", lu::LuPlus, None),
             Self::OpenFile => ("Open file", lu::LuFolderOpen, Some("O")),
             Self::OpenExample => ("Open the example project", lu::LuLightbulb, None),
             Self::DownloadModel => ("Download model", lu::LuFileDown, None),
@@ -71,6 +77,20 @@ impl Command {
             Self::DarkTheme => ("Dark theme", lu::LuMoon, None),
             Self::SystemTheme => ("System theme", lu::LuMonitor, None),
         }
+    }
+
+    /// What starts off a kind's part of the navigation.
+    pub fn creating(kind: Kind) -> Self {
+        match kind {
+            Kind::Payload => Self::NewDeviceType,
+            Kind::Table => Self::NewTable,
+            Kind::Definition => Self::NewDefinition,
+            Kind::Extension => Self::NewExtension,
+        }
+    }
+
+    pub fn label(self) -> &'static str {
+        self.describe().0
     }
 
     pub fn is_enabled(self, studio: Studio) -> bool {
@@ -107,9 +127,12 @@ impl Command {
             (Self::Palette, _) => task::spawn(palette::open(studio)),
             (Self::NewSchema, _) => task::spawn(folders::new_schema(studio, folders::current(studio))),
             (Self::NewDeviceType, _) => task::spawn(folders::new_device_type(studio)),
-            (Self::NewTable, _) => task::spawn(folders::new_table(studio)),
+            (Self::NewTable, _) => task::spawn(folders::new_model(studio, Kind::Table)),
+            (Self::NewDefinition, _) => task::spawn(folders::new_model(studio, Kind::Definition)),
+            (Self::NewExtension, _) => task::spawn(folders::new_model(studio, Kind::Extension)),
+            (Self::ShowDefinitions, _) => studio.go(Page::List(Kind::Definition)),
             (Self::ImportSql, _) => task::spawn(kinds::import(Kind::Table, studio, Vec::new())),
-            (Self::ShowTables, _) => studio.go(Page::Tables),
+            (Self::ShowTables, _) => studio.go(Page::List(Kind::Table)),
             (Self::OpenFile, _) => choose_file(),
             (Self::OpenExample, _) => task::spawn(open::example(studio)),
             (Self::DownloadProject, _) => task::spawn(download::download_project(studio)),

@@ -2,13 +2,13 @@
 
 use icondata_lu::{LuCopy, LuFileDown, LuFilePlus, LuFolderPlus, LuPencil, LuTrash2};
 use leptos::prelude::*;
-use schemawright_core::model::Model;
+use schemawright_core::model::{Identity, Kind, Model};
 use schemawright_core::payload::Schema;
 use schemawright_core::project::Folder;
-use schemawright_core::table::Table;
 use schemawright_core::wording::counted;
 use schemawright_workspace::{Edit, ModelId, Version};
 
+use super::commands::Command;
 use super::{Page, Studio, download_model};
 use crate::browser::task;
 use crate::editor::Mode;
@@ -21,7 +21,7 @@ pub fn current(studio: Studio) -> Folder {
     let folder = match studio.page.get_untracked() {
         Page::Folder(folder) => Some(folder),
         Page::Model(id) => workspace.current(&id).and_then(|version| version.identity.folder()),
-        Page::Welcome | Page::Tables => None,
+        Page::Welcome | Page::List(_) => None,
     };
     folder.unwrap_or_else(|| Schema::new("").folder())
 }
@@ -64,23 +64,20 @@ pub async fn new_message_type(studio: Studio, device: Folder) -> Option<()> {
 }
 
 pub async fn new_schema(studio: Studio, folder: Folder) -> Option<()> {
-    new_model(studio, "New schema", move |name| Model::Payload(Schema::new(name).filed_under(&folder))).await
+    name_and_start(studio, "New schema", Identity::unnamed(Kind::Payload).filed_under(&folder)).await
 }
 
-pub async fn new_table(studio: Studio) -> Option<()> {
-    new_model(studio, "New table", |name| Model::Table(Table::new(name))).await
+pub async fn new_model(studio: Studio, kind: Kind) -> Option<()> {
+    name_and_start(studio, Command::creating(kind).label(), Identity::unnamed(kind)).await
 }
 
-async fn new_model(
-    studio: Studio,
-    title: &'static str,
-    blank: impl Fn(&str) -> Model + Clone + Send + Sync + 'static,
-) -> Option<()> {
-    let (entries, named) = (studio.store.workspace.read_untracked().entries(), blank.clone());
-    let is_taken = move |name: &str| entries.iter().any(|entry| entry.identity == named(name).identity());
+async fn name_and_start(studio: Studio, title: &'static str, unnamed: Identity) -> Option<()> {
+    let (entries, namespace) = (studio.store.workspace.read_untracked().entries(), unnamed.namespace.clone());
+    let is_taken =
+        move |name: &str| entries.iter().any(|it| it.identity.namespace == namespace && it.identity.name == name);
     let name = dialog::name(title, "Create", String::new(), is_taken).await?;
     studio.mode.set(Mode::Form);
-    studio.go(Page::Model(start_model(studio, Version::of(blank(&name)))));
+    studio.go(Page::Model(start_model(studio, Version::of(Model::blank(Identity { name, ..unnamed })))));
     Some(())
 }
 
@@ -93,13 +90,13 @@ pub fn start_model(studio: Studio, version: Version) -> ModelId {
     id
 }
 
-fn duplicate_model(studio: Studio, id: &ModelId) -> Option<()> {
+pub fn duplicate_model(studio: Studio, id: &ModelId) -> Option<()> {
     let version = Version::clone(studio.store.workspace.read_untracked().current(id)?);
     studio.go(Page::Model(start_model(studio, version)));
     Some(())
 }
 
-async fn delete_model(studio: Studio, id: ModelId) -> Option<()> {
+pub async fn delete_model(studio: Studio, id: ModelId) -> Option<()> {
     let identity = studio.store.workspace.read_untracked().current(&id)?.identity.clone();
     dialog::confirm(format!("Delete {}?", identity.name), "Undo brings it back until you leave the project.", "Delete")
         .await?;

@@ -19,7 +19,7 @@ use leptos::task::spawn_local;
 use schemawright_core::model::Kind;
 
 pub use self::download::download_model;
-pub use self::folders::{new_message_type, new_schema, new_table};
+pub use self::folders::{delete_model, duplicate_model, new_message_type, new_model, new_schema};
 pub use self::open::{as_samples, import_models, infer, is_small, offer_inference, open_inferred, or_tell};
 pub use self::route::{Link, Page};
 pub use self::studio::{Handover, Pane, Studio};
@@ -47,7 +47,7 @@ pub fn App() -> impl IntoView {
         shown.get().map(|(_, page)| match page {
             Page::Welcome => view! { <welcome::Welcome /> }.into_any(),
             Page::Folder(_) => kinds::with_views(Kind::Payload, |views| (views.list)(page)),
-            Page::Tables => kinds::with_views(Kind::Table, |views| (views.list)(page)),
+            Page::List(kind) => kinds::with_views(kind, |views| (views.list)(page)),
             Page::Model(id) => view! { <Editor id /> }.into_any(),
         })
     };

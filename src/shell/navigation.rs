@@ -1,9 +1,11 @@
-//! The project's models: payload schemas in their folders, and tables.
+//! The project's models: payload schemas in their folders, and a list of each other kind.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use icondata_lu::{LuBraces, LuChevronDown, LuChevronRight, LuCpu, LuEllipsis, LuFileWarning, LuMail, LuTable2};
+use icondata_lu::{
+    LuBraces, LuChevronDown, LuChevronRight, LuCpu, LuEllipsis, LuFileWarning, LuMail, LuPlug, LuShapes, LuTable2,
+};
 use leptos::prelude::*;
 use schemawright_core::model::{Identity, Kind};
 use schemawright_core::project::Folder;
@@ -53,34 +55,40 @@ pub fn icon(identity: &Identity) -> icondata_core::Icon {
     match identity.kind() {
         Kind::Payload => LuBraces,
         Kind::Table => LuTable2,
+        Kind::Definition => LuShapes,
+        Kind::Extension => LuPlug,
     }
 }
 
+fn label(identity: &Identity) -> String {
+    identity.table_name().map_or(identity.name.clone(), |name| name.to_string())
+}
+
 fn heading(kind: Kind, is_filled: bool) -> AnyView {
-    let (title, command) = match kind {
-        Kind::Payload => ("Payload schemas".into_any(), Command::NewDeviceType),
-        Kind::Table if is_filled => (view! { <Link to=Page::Tables>"Tables"</Link> }.into_any(), Command::NewTable),
-        Kind::Table => ("Tables".into_any(), Command::NewTable),
+    let title = if is_filled {
+        view! { <Link to=Page::List(kind)>{kind.title()}</Link> }.into_any()
+    } else {
+        kind.title().into_any()
     };
     view! {
         <div class="navigation-heading">
             <h2>{title}</h2>
             {(kind == Kind::Table).then(|| view! { <CommandButton command=Command::ImportSql /> })}
-            <CommandButton command />
+            <CommandButton command=Command::creating(kind) />
         </div>
     }
     .into_any()
 }
 
 fn lines(workspace: &Workspace, closed: &BTreeSet<Folder>) -> Vec<Line> {
-    let (mut models, mut tables) = (BTreeMap::<Folder, Vec<Line>>::new(), Vec::new());
+    let (mut models, mut others) = (BTreeMap::<Folder, Vec<Line>>::new(), Vec::new());
     for entry in workspace.entries() {
         match entry.identity.folder() {
             Some(folder) => models.entry(folder).or_default().push(Line::Model(entry)),
-            None => tables.push(entry),
+            None => others.push(entry),
         }
     }
-    tables.sort_by_cached_key(|entry| entry.identity.table_name().map(|name| name.to_string().to_lowercase()));
+    others.sort_by_cached_key(|entry| label(&entry.identity).to_lowercase());
     let mut folders = Vec::from_iter(workspace.folders());
     folders.sort_by_cached_key(|folder| {
         (folder.device_type.to_lowercase(), folder.device(), folder.to_string().to_lowercase())
@@ -93,8 +101,11 @@ fn lines(workspace: &Workspace, closed: &BTreeSet<Folder>) -> Vec<Line> {
         lines.push(Line::Folder(folder));
         lines.extend(inside.into_iter().flatten());
     }
-    lines.push(Line::Heading(Kind::Table, !tables.is_empty()));
-    lines.extend(tables.into_iter().map(Line::Model));
+    for kind in [Kind::Table, Kind::Definition, Kind::Extension] {
+        let own: Vec<_> = others.extract_if(.., |entry| entry.identity.kind() == kind).map(Line::Model).collect();
+        lines.push(Line::Heading(kind, !own.is_empty()));
+        lines.extend(own);
+    }
     lines.extend(workspace.unreadable().cloned().map(Line::Unreadable));
     lines
 }
@@ -139,7 +150,7 @@ fn ModelLine(entry: Entry) -> impl IntoView {
     let studio = Studio::get();
     let Entry { id, identity, has_draft } = entry;
     let (icon, table) = (icon(&identity), identity.table_name());
-    let (name, is_filed) = (table.map_or(identity.name.clone(), |name| name.to_string()), table.is_none());
+    let (name, is_filed) = (label(&identity), identity.folder().is_some());
     let store = table.map(|name| name.store).filter(|&store| store != Store::Relational).map(<&str>::from);
     let menu_label = format!("Actions for {name}");
     view! {

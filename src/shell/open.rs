@@ -62,8 +62,18 @@ pub async fn offer_inference(studio: Studio, data: Vec<File>) -> Option<()> {
 
 /// A model or project in our own format.
 pub async fn ours(studio: Studio, text: &str) -> Option<()> {
-    let text = &text.replace("\r\n", "\n");
-    let problems = or_tell(worker::run(Check { text: text.clone(), surroundings: None }).await).await?;
+    let (text, secrets) = text::take_secrets(&text.replace("\r\n", "\n"), browser::unique_id);
+    ours_without_secrets(studio, &text).await?;
+    studio.store.keep_secrets(secrets);
+    let missing = studio.store.missing_secrets().await;
+    if text.contains(text::ID_PREFIX) && !missing.is_empty() {
+        toast(format!("Secret values do not travel with a file. Enter again: {}.", listed(&missing, "and")));
+    }
+    Some(())
+}
+
+async fn ours_without_secrets(studio: Studio, text: &str) -> Option<()> {
+    let problems = or_tell(worker::run(Check { text: text.to_owned(), surroundings: None }).await).await?;
     let errors: Vec<Problem> = problems.into_iter().filter(|problem| problem.diagnostic.is_error()).collect();
     match text::read(text).file {
         Some(Content::Project(project)) => open_project(studio, project, &errors, text).await,
@@ -140,8 +150,7 @@ async fn import(studio: Studio, beside: &Project, models: Vec<Incoming>, handove
         crate::editor::confirm_retyping(&pairs).await?;
     }
     let (name, folders) = (Some(beside.name.clone()).filter(|name| !name.is_empty()), beside.folders().collect());
-    let imported =
-        studio.store.edit(Edit::Import { name, destination: beside.sync_destination, folders, models, on_clash });
+    let imported = studio.store.edit(Edit::Import { name, settings: beside.clone(), folders, models, on_clash });
     if let Some(first) = imported.into_iter().next() {
         studio.go_with(Page::Model(first), handover);
     }

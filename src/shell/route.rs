@@ -1,7 +1,7 @@
 //! Where the user is, kept in the query string so that reload and Back work on any static host.
 
 use leptos::prelude::*;
-use schemawright_core::model::Identity;
+use schemawright_core::model::{Identity, Kind};
 use schemawright_core::project::Folder;
 use schemawright_workspace::{ModelId, Workspace};
 use wasm_bindgen::{JsValue, UnwrapThrowExt};
@@ -15,7 +15,8 @@ pub enum Page {
     #[default]
     Welcome,
     Folder(Folder),
-    Tables,
+    /// All models of a kind that is not filed in folders.
+    List(Kind),
     Model(ModelId),
 }
 
@@ -29,12 +30,13 @@ pub struct Route {
 impl Page {
     /// The page that lists a model.
     pub fn around(identity: &Identity) -> Self {
-        identity.folder().map_or(Self::Tables, Self::Folder)
+        identity.folder().map_or(Self::List(identity.kind()), Self::Folder)
     }
 
     pub fn exists_in(&self, workspace: &Workspace) -> bool {
         match self {
-            Self::Welcome | Self::Tables => true,
+            Self::Welcome => true,
+            Self::List(kind) => *kind != Kind::Payload,
             Self::Folder(folder) => workspace.folders().contains(folder),
             Self::Model(id) => workspace.current(id).is_some(),
         }
@@ -50,7 +52,7 @@ impl Route {
             .get("model")
             .map(|id| Page::Model(ModelId(id)))
             .or(folder.map(Page::Folder))
-            .or(query.has("tables").then_some(Page::Tables));
+            .or(query.get("list").and_then(|kind| kind.parse().ok()).map(Page::List));
         let mode = if query.get("view").as_deref() == Some("text") { Mode::Text } else { Mode::Form };
         Self { project: query.get("project"), page: page.unwrap_or_default(), mode }
     }
@@ -72,7 +74,7 @@ impl Route {
     fn address(&self) -> String {
         let page = match &self.page {
             Page::Welcome => vec![],
-            Page::Tables => vec![("tables", Some("all"))],
+            Page::List(kind) => vec![("list", Some(kind.into()))],
             Page::Folder(folder) => {
                 vec![("device", Some(&*folder.device_type)), ("message", folder.message_type.as_deref())]
             }

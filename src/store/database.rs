@@ -1,4 +1,5 @@
-//! IndexedDB: one object store of text, keyed `project/record`, and one that has each project's sandbox.
+//! IndexedDB: one object store of text, keyed `project/record`, one that has each project's sandbox, and one of
+//! encrypted secrets, keyed `project/id`, with their key.
 
 use std::sync::Arc;
 
@@ -13,9 +14,11 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::Blob;
 
 const NAME: &str = "schemawright";
-const VERSION: u8 = 2;
+const VERSION: u8 = 3;
 const DOCUMENTS: &str = "documents";
 const SANDBOXES: &str = "sandboxes";
+const SECRETS: &str = "secrets";
+const STORES: [&str; 3] = [DOCUMENTS, SANDBOXES, SECRETS];
 
 pub struct Database(Connection);
 
@@ -46,7 +49,7 @@ impl Database {
             })
             .with_on_upgrade_needed(|_, connection| {
                 let is_new = |name: &&str| connection.object_store_names().all(|known| known != *name);
-                [DOCUMENTS, SANDBOXES]
+                STORES
                     .into_iter()
                     .filter(is_new)
                     .try_for_each(|name| connection.create_object_store(name).build().map(drop))
@@ -83,12 +86,42 @@ impl Database {
     }
 
     pub async fn records(&self, project: &str) -> Result<Records> {
-        let transaction = self.0.transaction(DOCUMENTS).build()?;
-        let store = transaction.object_store(DOCUMENTS)?;
+        Ok(self
+            .all(DOCUMENTS, project)
+            .await?
+            .into_iter()
+            .map(|(record, value)| (record, Arc::from(as_text(&value))))
+            .collect())
+    }
+
+    /// By their ids.
+    pub async fn secrets(&self, project: &str) -> Result<Vec<(String, JsValue)>> {
+        self.all(SECRETS, project).await
+    }
+
+    async fn all(&self, store: &str, project: &str) -> Result<Vec<(String, JsValue)>> {
+        let transaction = self.0.transaction(store).build()?;
+        let store = transaction.object_store(store)?;
         let keys = store.get_all_keys::<String>().with_query::<String, _>(range(project)).primitive()?;
         let values = store.get_all::<JsValue>().with_query::<String, _>(range(project)).primitive()?;
-        let records = keys.await?.zip(values.await?);
-        records.map(|(key, value)| Ok((key?.split_off(project.len() + 1), Arc::from(as_text(&value?))))).collect()
+        keys.await?.zip(values.await?).map(|(key, value)| Ok((key?.split_off(project.len() + 1), value?))).collect()
+    }
+
+    /// With no `sealed` value, the secret is gone.
+    pub async fn write_secret(&self, project: &str, id: &str, sealed: Option<JsValue>) -> Result<()> {
+        let transaction = self.writing(&[SECRETS], TransactionDurability::Strict)?;
+        put(&transaction, SECRETS, format!("{project}/{id}"), sealed)?;
+        transaction.commit().await
+    }
+
+    /// The one key of this browser, which becomes `new` if there is none yet.
+    pub async fn secret_key(&self, new: JsValue) -> Result<JsValue> {
+        let transaction = self.writing(&[SECRETS], TransactionDurability::Strict)?;
+        if let Some(key) = transaction.object_store(SECRETS)?.get("key".to_owned()).primitive()?.await? {
+            return Ok(key);
+        }
+        put(&transaction, SECRETS, "key".to_owned(), Some(new.clone()))?;
+        transaction.commit().await.map(|()| new)
     }
 
     /// Does all of the writes or, on a conflict, none. True means that the transaction has completed.
@@ -119,15 +152,23 @@ impl Database {
         transaction.commit().await.map(|()| true)
     }
 
-    /// Makes `records` and `sandbox` the whole of `project`. With neither, the project is gone.
-    pub async fn replace(&self, project: &str, records: &Records, sandbox: Option<&StoredSandbox>) -> Result<()> {
-        let transaction = self.writing(&[DOCUMENTS, SANDBOXES], TransactionDurability::Strict)?;
-        let store = transaction.object_store(DOCUMENTS)?;
-        store.delete::<String, _>(range(project)).primitive()?.await?;
-        for (record, text) in records {
-            store.put(&**text).with_key(format!("{project}/{record}")).without_key_type().primitive()?.await?;
+    /// Makes `project` a copy of `original` or, without one, removes it.
+    pub async fn replace(&self, project: &str, original: Option<&str>) -> Result<()> {
+        let (mut entries, mut sandbox) = (Vec::new(), None);
+        if let Some(original) = original {
+            entries = vec![(DOCUMENTS, self.all(DOCUMENTS, original).await?), (SECRETS, self.secrets(original).await?)];
+            sandbox = self.sandbox(original).await?;
         }
-        put_sandbox(&transaction, project, sandbox)?;
+        let transaction = self.writing(&STORES, TransactionDurability::Strict)?;
+        for store in [DOCUMENTS, SECRETS] {
+            transaction.object_store(store)?.delete::<String, _>(range(project)).primitive()?.await?;
+        }
+        for (store, entries) in entries {
+            entries
+                .into_iter()
+                .try_for_each(|(key, value)| put(&transaction, store, format!("{project}/{key}"), Some(value)))?;
+        }
+        put_sandbox(&transaction, project, sandbox.as_ref())?;
         transaction.commit().await
     }
 
@@ -161,8 +202,13 @@ async fn get_sandbox(transaction: &Transaction<'_>, project: &str) -> Result<Opt
 }
 
 fn put_sandbox(transaction: &Transaction<'_>, project: &str, sandbox: Option<&StoredSandbox>) -> Result<()> {
-    let (store, key) = (transaction.object_store(SANDBOXES)?, project.to_owned());
-    match sandbox.map(|sandbox| JsValue::from(Array::of2(&sandbox.revision.as_str().into(), &sandbox.bytes))) {
+    let record = sandbox.map(|sandbox| Array::of2(&sandbox.revision.as_str().into(), &sandbox.bytes).into());
+    put(transaction, SANDBOXES, project.to_owned(), record)
+}
+
+fn put(transaction: &Transaction<'_>, store: &str, key: String, record: Option<JsValue>) -> Result<()> {
+    let store = transaction.object_store(store)?;
+    match record {
         Some(record) => store.put(record).with_key(key).without_key_type().primitive().map(drop),
         None => store.delete(key).primitive().map(drop),
     }

@@ -2,12 +2,14 @@
 
 mod database;
 mod sandbox;
+mod secrets;
 
 use std::rc::Rc;
 
 use futures::lock::Mutex;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use schemawright_core::project::Project;
 use schemawright_workspace::{Edit, ModelId, Records, Tab, Workspace};
 use wasm_bindgen::prelude::*;
 use web_sys::BroadcastChannel;
@@ -29,6 +31,8 @@ pub struct Store {
     pub status: ReadSignal<Status>,
     /// The sandbox, while it is in memory alone.
     pub unstored_sandbox: RwSignal<Option<Unstored>, LocalStorage>,
+    /// Notifies when a secret has been stored.
+    pub secrets: Trigger,
     set_workspace: WriteSignal<Workspace>,
     set_project: WriteSignal<Option<String>>,
     set_projects: WriteSignal<Vec<ProjectName>>,
@@ -76,6 +80,7 @@ impl Store {
             projects,
             status,
             unstored_sandbox,
+            secrets: Trigger::new(),
             set_workspace,
             set_project,
             set_projects,
@@ -104,6 +109,13 @@ impl Store {
     /// The one entry point for edits. Returns the models that an import or a fork brought in.
     pub fn edit(self, edit: Edit) -> Vec<ModelId> {
         self.change(|workspace| workspace.apply(edit))
+    }
+
+    /// Changes what the project holds beside its models. Changes in a row with the same `burst` are one undo step.
+    pub fn configure(self, burst: Option<String>, change: impl FnOnce(&mut Project)) {
+        let mut settings = Project::clone(&self.workspace.read_untracked().settings());
+        change(&mut settings);
+        self.edit(Edit::Configure { settings, burst });
     }
 
     pub fn undo(self) -> Option<ModelId> {
@@ -195,8 +207,15 @@ impl Store {
             self.set_workspace.set(Workspace::open(self.link.get_value().tab.clone(), records));
             self.set_project.set(Some(project.clone()));
         };
-        let opened =
-            self.with_database(async |database| database.records(&project).await.map(|records| show(&records)));
+        let opened = self.with_database(async |database| {
+            // Secrets are read first, since a model is stored before its secret is.
+            let (secrets, records) = (database.secrets(&project).await?, database.records(&project).await?);
+            show(&records);
+            for (id, _) in secrets.iter().filter(|(id, _)| !records.values().any(|text| text.contains(id))) {
+                database.write_secret(&project, id, None).await.unwrap_or_default();
+            }
+            Ok(())
+        });
         match opened.await {
             Some(()) => self.set_status.set(Status::Stored),
             None => show(&Records::new()),
@@ -206,19 +225,14 @@ impl Store {
     /// Copies every record of the open project, and returns the id of the copy.
     pub async fn duplicate(self) -> Option<String> {
         let (project, copy) = (self.project.get_untracked()?, crate::browser::unique_id());
-        self.with_database(async |database| {
-            database
-                .replace(&copy, &database.records(&project).await?, database.sandbox(&project).await?.as_ref())
-                .await
-        })
-        .await?;
+        self.with_database(async |database| database.replace(&copy, Some(&project)).await).await?;
         Some(copy)
     }
 
     /// Deletes the open project, whose place must then be taken by another.
     pub async fn delete(self) -> Option<()> {
         let project = self.project.get_untracked()?;
-        self.with_database(async |database| database.replace(&project, &Records::new(), None).await).await?;
+        self.with_database(async |database| database.replace(&project, None).await).await?;
         self.unstored_sandbox.set(None);
         self.set_project.set(None);
         self.set_workspace.set(Workspace::default());

@@ -2,9 +2,10 @@
 
 use leptos::prelude::*;
 use schemawright_core::literal::Literal;
-use schemawright_core::table::{FieldType, Increment, Locking, LogicalDelete, RecordChanged, Suggestion, Table};
+use schemawright_core::table::{
+    Family, FieldType, Increment, Locking, LogicalDelete, RecordChanged, Suggestion, Table,
+};
 
-use super::field_names;
 use crate::editor::{Part, inputs, part};
 use crate::widgets::{Notice, Tone, afresh};
 
@@ -34,7 +35,7 @@ pub fn form(table: Part<Table>) -> AnyView {
         ),
         inputs::optional(
             "Optimistic locking",
-            "An update with a stale version is refused.",
+            "An update with a stale version is refused. It needs an integer field.",
             part!(table.version),
             Locking::default,
             move |locking| version(table, locking),
@@ -51,22 +52,27 @@ pub fn form(table: Part<Table>) -> AnyView {
 }
 
 fn logical_delete(table: Part<Table>, deleting: Part<LogicalDelete>) -> AnyView {
-    let (field, fields) = (part!(deleting.field), field_names(table));
+    let (field, fields) = (part!(deleting.field), fields_of(table, |_| true));
     let choose = move |name: String| {
         let usual =
             untrack(|| table.with(|table| table.field(&name).map(LogicalDelete::on))).flatten().unwrap_or_default();
         deleting.change(|it| (it.field, it.deleted, it.not_deleted) = (usual.field, usual.deleted, usual.not_deleted));
     };
-    let value = move |label, value| {
-        let spell = |value: &Option<Literal>| value.as_ref().map(Literal::in_field).unwrap_or_default();
-        inputs::spelt(label, "", value, spell, move |text| Ok(type_of(table, field).typed(text)))
-    };
+    let value = move |label, value| inputs::literal(label, value, move || type_of(table, field));
     (
         inputs::pick("Delete field", field, field.watch(String::clone), fields, choose),
         value("Deleted value", part!(deleting.deleted)),
         value("Not-deleted value", part!(deleting.not_deleted as "notDeleted")),
-        inputs::name("Datetime delete field", part!(deleting.time_field as "timeField"), fields),
-        inputs::name("User id delete field", part!(deleting.user_field as "userField"), fields),
+        inputs::name(
+            "Datetime delete field",
+            part!(deleting.time_field as "timeField"),
+            fields_of(table, FieldType::is_date_and_time),
+        ),
+        inputs::name(
+            "User id delete field",
+            part!(deleting.user_field as "userField"),
+            fields_of(table, |it| it.family() == Family::Text),
+        ),
     )
         .into_any()
 }
@@ -74,7 +80,7 @@ fn logical_delete(table: Part<Table>, deleting: Part<LogicalDelete>) -> AnyView 
 fn version(table: Part<Table>, locking: Part<Locking>) -> AnyView {
     let name = |increment| if increment == Increment::Automatic { "automatically" } else { "by a trigger" };
     (
-        inputs::name("Version field", part!(locking.field), field_names(table)),
+        inputs::name("Version field", part!(locking.field), fields_of(table, FieldType::is_whole)),
         inputs::choice("Incremented", part!(locking.increment), &[Increment::Automatic, Increment::Trigger], name),
     )
         .into_any()
@@ -92,11 +98,18 @@ fn record_changed(table: Part<Table>, marking: Part<RecordChanged>) -> AnyView {
         )
     };
     (
-        inputs::name("Changed field", field, field_names(table)),
+        inputs::name("Changed field", field, fields_of(table, |_| true)),
         value("Inserted value", part!(marking.inserted)),
         value("Updated value", part!(marking.updated)),
     )
         .into_any()
+}
+
+/// Those that hold a value of a fitting type.
+fn fields_of(table: Part<Table>, fits: fn(FieldType) -> bool) -> Memo<Vec<String>> {
+    table.watch(move |table| {
+        table.fields.iter().filter(|it| !it.is_virtual() && fits(it.field_type)).map(|it| it.name.clone()).collect()
+    })
 }
 
 fn type_of(table: Part<Table>, field: Part<String>) -> FieldType {

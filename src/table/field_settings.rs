@@ -1,12 +1,11 @@
 //! The settings of the selected field that have no column in the grid.
 
 use leptos::prelude::*;
-use schemawright_core::literal::Literal;
 use schemawright_core::table::{Counter, CounterSource, Family, Field, FieldType, Translation};
 use strum::VariantArray;
 
 use crate::editor::{Part, inputs, part};
-use crate::widgets::{Labelled, TextArea, afresh};
+use crate::widgets::afresh;
 
 pub fn form(field: Part<Field>) -> AnyView {
     // A setting that no longer suits the type stays in view, so that it can be switched off.
@@ -41,24 +40,9 @@ pub fn form(field: Part<Field>) -> AnyView {
             {inputs::pick("Field type", part!(field.native_type as "nativeType"), field.watch(|field| field.field_type.to_string()), types, retype)}
             {inputs::text("Virtual: its expression", "first || ' ' || last", part!(field.formula as "virtual"))}
             {inputs::text("Default expression", "now()", part!(field.default_expression as "defaultExpression"))}
-            {allowed_values(field)}
+            {inputs::literals("Allowed values", part!(field.allowed_values as "allowedValues"), move || field.with(|it| it.field_type).unwrap_or_default())}
         </div>
         {afresh(by_type)}
-    }
-    .into_any()
-}
-
-fn allowed_values(field: Part<Field>) -> AnyView {
-    let values = part!(field.allowed_values as "allowedValues");
-    let value = values.watch(|values| values.iter().map(Literal::in_field).collect::<Vec<_>>().join("\n"));
-    let on_input = move |text: String| {
-        let field_type = untrack(|| field.with(|field| field.field_type)).unwrap_or_default();
-        values.type_in(text.lines().filter_map(|line| field_type.typed(line)).collect());
-    };
-    view! {
-        <Labelled label="Allowed values">
-            <TextArea value problem=values.problem() on_input attr:data-path=values.pointer() attr:placeholder="one a line" />
-        </Labelled>
     }
     .into_any()
 }
@@ -93,10 +77,8 @@ fn first_languages() -> Translation {
 }
 
 fn translation(translation: Part<Translation>) -> AnyView {
-    let read =
-        |text: &str| Ok(text.split([',', ';', ' ']).filter(|code| !code.is_empty()).map(str::to_owned).collect());
     (
-        inputs::spelt("Languages", "en, de", part!(translation.languages), |codes| codes.join(", "), read),
+        inputs::words("Languages", "en, de", part!(translation.languages)),
         inputs::text("Dictionary table", "none: a column each", part!(translation.dictionary)),
     )
         .into_any()

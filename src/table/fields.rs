@@ -15,8 +15,7 @@ use crate::editor::{Part, part};
 use crate::widgets::grid::{Cursor, Entry, Grid, Look, Place, Stage};
 use crate::widgets::{Icon, IconButton, afresh, toast};
 
-/// Those of [`FieldColumn`], and then that of the roles.
-const WIDTHS: [usize; 9] = [142, 108, 62, 76, 84, 46, 84, 220, 200];
+const WIDTHS: [usize; FieldColumn::VARIANTS.len()] = [146, 104, 60, 72, 80, 46, 96, 240];
 
 #[derive(Clone, Copy)]
 pub struct FieldGrid {
@@ -39,6 +38,9 @@ impl FieldGrid {
         };
         let cursor = Cursor::new(sheet, Callback::new(move |place| look(table, place)), Callback::new(on_entry));
         own.set_value(Some(cursor));
+        if untrack(|| table.with(|table| table.fields.is_empty())) == Some(true) {
+            cursor.go(Place::default());
+        }
         Self { table, sheet, cursor }
     }
 
@@ -103,10 +105,10 @@ impl FieldGrid {
 }
 
 fn sheet(table: &Table) -> Sheet {
-    let labels = FieldColumn::VARIANTS.iter().map(|column| column.label()).chain(["Also"]);
+    let labels = FieldColumn::VARIANTS.iter().map(|column| column.label());
     let row = |field: &Field| {
         let cells = FieldColumn::VARIANTS.iter().map(|&column| table.cell(field, column));
-        cells.chain([field.roles().join(", ")]).map(Some).collect()
+        cells.map(Some).collect()
     };
     let rows = table.fields.iter().map(row).chain([vec![Some(String::new()); WIDTHS.len()]]);
     Sheet { columns: labels.map(|label| Column::new(label, FieldType::Text)).collect(), rows: rows.collect() }
@@ -123,13 +125,9 @@ fn look(table: Part<Table>, Place { row, column }: Place) -> Look {
             is_locked: !column.applies_to(field_type),
             is_switch: matches!(column, FieldColumn::Mandatory | FieldColumn::Key),
             is_struck: false,
-            placeholder: (column == FieldColumn::Default).then(|| {
-                roles
-                    .into_iter()
-                    .find(|role| ["virtual", "counter", "UUID"].contains(role))
-                    .map_or(expression, str::to_owned)
-            }),
-            problem: table.editing.problem_within(&format!("/fields/{row}/{}", column.key())),
+            placeholder: (column == FieldColumn::Default)
+                .then(|| if roles.is_empty() { expression } else { roles.join(", ") }),
+            problem: table.root.problem_within(&format!("/fields/{row}/{}", column.key())),
         },
     }
 }
@@ -153,5 +151,5 @@ fn enter(
         after = before;
     }
     let burst = (was_typing || *stage == Stage::Typing).then(|| format!("{place:?}"));
-    table.editing.change(burst, |model| (model.table() != Some(&after)).then(|| *model = Model::Table(after)))
+    table.root.change(burst, |model| (model.table() != Some(&after)).then(|| *model = Model::Table(after)))
 }

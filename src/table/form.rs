@@ -9,7 +9,6 @@ use strum::VariantArray;
 
 use super::fields::FieldGrid;
 use super::{behaviour, keys, sync};
-use crate::browser::task;
 use crate::editor::{Editing, Part, inputs, part};
 use crate::widgets::{Tabs, afresh};
 
@@ -40,16 +39,9 @@ impl Tab {
 pub fn Form(editing: Editing) -> impl IntoView {
     let (table, tab) = (Part::of(editing, Model::table, Model::table_mut), RwSignal::new(Tab::Fields));
     let (form, grid) = (NodeRef::<Div>::new(), FieldGrid::new(table));
-    Effect::new(move || {
-        let (Some(target), Some(form)) = (editing.reveal.get(), form.get()) else { return };
-        editing.reveal.set(None);
-        Tab::showing(&target.path).inspect(|&showing| tab.set(showing));
-        if !grid.reveal(&target.path) {
-            task::spawn(async move {
-                task::settle().await;
-                inputs::focus(&form, &target.path.to_string()).then_some(())
-            });
-        }
+    inputs::reveal_in(form, editing, move |path| {
+        Tab::showing(path).inspect(|&showing| tab.set(showing));
+        grid.reveal(path)
     });
     let read_only = table.watch(Table::why_read_only);
     let tabs = vec![

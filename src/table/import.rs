@@ -102,7 +102,7 @@ async fn read_all(texts: &[String], progress: &dyn Fn(f64)) -> Vec<Incoming> {
 #[component]
 fn Preview(preview: SqlPreview, answer: Answer<Decision>) -> impl IntoView {
     let SqlPreview { dialect, tables, remarks, suggestions, has_rows } = preview;
-    let (accepted, with_rows) = (RwSignal::new(BTreeSet::new()), RwSignal::new(false));
+    let (accepted, with_rows) = (RwSignal::new(BTreeSet::new()), RwSignal::new(has_rows));
     let total = |count: fn(&TablePreview) -> usize, noun| counted(tables.iter().map(count).sum::<usize>(), noun);
     let summary = format!(
         "{}, {} and {}",

@@ -41,15 +41,15 @@ pub fn keys(table: Part<Table>) -> AnyView {
 }
 
 pub fn relations(table: Part<Table>) -> AnyView {
-    let workspace = table.editing.studio.store.workspace;
+    let workspace = table.root.studio.store.workspace;
     let own = inputs::list(
         ["Relations", "From this table to the rows that it refers to.", "Add relation"],
         part!(table.relations),
         move |it| relation(table, it),
     );
     let incoming = Memo::new(move |_| {
-        let (workspace, identity) = (workspace.read(), table.editing.version.read().identity.clone());
-        let others = workspace.saved_tables().filter(|(id, ..)| **id != table.editing.id());
+        let (workspace, identity) = (workspace.read(), table.root.version.read().identity.clone());
+        let others = workspace.saved_tables().filter(|(id, ..)| **id != table.root.id());
         let relations =
             others.flat_map(|(id, other, _)| other.relations.iter().map(move |relation| (id, other, relation)));
         let incoming = relations.filter(|(_, other, relation)| Some(relation.target(other)) == identity.table_name());
@@ -109,7 +109,7 @@ fn with_targets<T>(
     own: &Table,
     read: impl FnOnce(Box<dyn Iterator<Item = &Table> + '_>) -> T,
 ) -> T {
-    let (workspace, id) = (table.editing.studio.store.workspace.read(), table.editing.id());
+    let (workspace, id) = (table.root.studio.store.workspace.read(), table.root.id());
     let others =
         workspace.saved_tables().filter(|(other, it, _)| **other != id && it.store == own.store).map(|(_, it, _)| it);
     read(Box::new([own].into_iter().chain(others)))

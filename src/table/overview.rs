@@ -2,6 +2,7 @@
 
 use icondata_lu::{LuFileInput, LuPlus, LuTable2};
 use leptos::prelude::*;
+use schemawright_core::model::Kind;
 use schemawright_core::table::{Store, Table};
 use schemawright_core::wording::counted;
 use schemawright_formats::sql::Script;
@@ -52,7 +53,7 @@ pub fn TablesPage() -> impl IntoView {
                     <Icon icon=LuFileInput />
                     "Import SQL"
                 </button>
-                <button class="primary" on:click=move |_| task::spawn(shell::new_table(studio))>
+                <button class="primary" on:click=move |_| task::spawn(shell::new_model(studio, Kind::Table))>
                     <Icon icon=LuPlus />
                     "New table"
                 </button>

@@ -36,7 +36,7 @@ pub fn form(table: Part<Table>) -> AnyView {
 #[component]
 pub fn Twins() -> impl IntoView {
     let store = Studio::get().store;
-    let destination = Memo::new(move |_| store.workspace.read().destination());
+    let destination = Memo::new(move |_| store.workspace.read().settings().sync_destination);
     let named = Destination::VARIANTS.iter().map(|&destination| (Some(destination), destination.label().to_owned()));
     let options = [(None, "none".to_owned())].into_iter().chain(named).collect();
     let duplicate = move |_| {
@@ -52,7 +52,7 @@ pub fn Twins() -> impl IntoView {
     let body = view! {
         <div class="inputs">
             <Labelled label="Destination">
-                <Choice options value=destination on_change=move |chosen| drop(store.edit(Edit::SetDestination(chosen))) attr:aria-label="Destination" />
+                <Choice options value=destination on_change=move |chosen| store.configure(None, |settings| settings.sync_destination = chosen) attr:aria-label="Destination" />
             </Labelled>
             <button class="wide" disabled=move || destination.get().is_none() on:click=duplicate>
                 <Icon icon=LuCopy />

@@ -34,6 +34,7 @@ impl From<Severity> for Tone {
         match severity {
             Severity::Error => Self::Error,
             Severity::Warning => Self::Warning,
+            Severity::Hint => Self::Info,
         }
     }
 }

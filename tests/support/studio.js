@@ -61,9 +61,7 @@ export class Studio {
       rows.map((row) =>
         [...row.querySelectorAll("[role=gridcell]:not(.cursor)")].map((cell) => cell.textContent).join(" "),
       );
-    await expect
-      .poll(async () => (await this.grid("Rows").getByRole("row").evaluateAll(text)).slice(1, -1))
-      .toEqual(rows);
+    await expect.poll(async () => (await this.grid("Rows").getByRole("row").evaluateAll(text)).slice(2)).toEqual(rows);
   }
 
   /** Types, with tabs and line ends as the keys Tab and Enter. */

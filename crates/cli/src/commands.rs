@@ -1,20 +1,22 @@
-//! The commands on any model, and on payload schemas.
+//! The commands on any model, and on those that have messages.
 
 use std::io::{Write, stdout};
 use std::path::Path;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use schemawright_core::diagnostic::Diagnostic;
+use schemawright_core::diagnostic::{Code, Diagnostic};
 use schemawright_core::model::{Kind, Model};
 use schemawright_core::payload::{Inference, RowSink, Schema, Validator};
 use schemawright_core::report::Report;
 use schemawright_core::tabular::Conventions;
 use schemawright_core::text;
-use schemawright_formats::json_schema;
 use schemawright_formats::rows::RowWriter;
+use schemawright_formats::{asyncapi, json_schema};
 
 use crate::models::{self, Selection, Source};
 use crate::{Data, Models, Output, Verdict, data, render, tables};
+
+const WITH_MESSAGES: [Kind; 2] = [Kind::Payload, Kind::Definition];
 
 pub fn check(file: &Path, json: bool) -> Result<Verdict> {
     let source = Source::read(file)?;
@@ -25,7 +27,8 @@ pub fn check(file: &Path, json: bool) -> Result<Verdict> {
     if reading.problems.is_empty() {
         eprintln!("{}: no problems", source.name);
     }
-    Ok(Verdict::of(reading.has_errors()))
+    let is_incomplete = reading.problems.iter().any(|problem| problem.diagnostic.code == Code::Incomplete);
+    Ok(Verdict::of(reading.has_errors() || is_incomplete))
 }
 
 pub fn infer(data: &Data, name: Option<String>) -> Result<Verdict> {
@@ -48,8 +51,8 @@ pub fn infer(data: &Data, name: Option<String>) -> Result<Verdict> {
 }
 
 pub fn validate(models: &Models, data: &Data, output: Output, conventions: Conventions) -> Result<Verdict> {
-    let likely = if data.files.iter().all(|file| tables::has_rows(file)) { Kind::Table } else { Kind::Payload };
-    let Some(selection) = models::select(models, Some(likely))? else { return Ok(Verdict::HasErrors) };
+    let likely = if data.files.iter().all(|file| tables::has_rows(file)) { &[Kind::Table][..] } else { &WITH_MESSAGES };
+    let Some(selection) = models::select(models, likely)? else { return Ok(Verdict::HasErrors) };
     let report = match (selection.models().all(|model| model.table().is_some()), output) {
         (true, _) => tables::validate(&selection, data, output, conventions)?,
         (false, Output::Report { .. }) => run(&message_type(&selection)?, data, (), |()| Ok(()))?,
@@ -69,24 +72,30 @@ pub fn validate(models: &Models, data: &Data, output: Output, conventions: Conve
 }
 
 pub fn export_json_schema(models: &Models) -> Result<Verdict> {
-    let Some(selection) = models::select(models, Some(Kind::Payload))? else { return Ok(Verdict::HasErrors) };
-    ensure!(
-        selection.models().any(|model| model.schema().is_some()),
-        "JSON Schema is for payload schemas; export a table as SQL"
-    );
-    let [Model::Payload(schema)] = selection.models().collect::<Vec<_>>()[..] else { bail!(selection.ask_which()) };
+    let Some(selection) = models::select(models, &WITH_MESSAGES)? else { return Ok(Verdict::HasErrors) };
+    let [schema] = &selection.schemas()?[..] else { bail!(selection.ask_which()) };
     let export = json_schema::export(schema);
     write!(stdout(), "{}", text::to_json(&export.value))?;
     render::print_notes(&export.notes);
     Ok(Verdict::Fine)
 }
 
+pub fn export_asyncapi(models: &Models) -> Result<Verdict> {
+    let Some(selection) = models::select(models, &[Kind::Definition])? else { return Ok(Verdict::HasErrors) };
+    ensure!(
+        selection.models().any(|model| model.definition().is_some()),
+        "AsyncAPI is for definitions, and there are none"
+    );
+    write!(stdout(), "{}", text::to_json(&asyncapi::export(&selection.project).map_err(|why| anyhow!(why))?))?;
+    Ok(Verdict::Fine)
+}
+
 /// The selected schemas, which can be tried together only if they are of one message type.
 fn message_type(selection: &Selection) -> Result<Vec<Schema>> {
-    let schemas: Vec<Schema> = selection.models().filter_map(Model::schema).cloned().collect();
-    let is_one_folder = schemas.iter().all(|schema| schema.folder() == schemas[0].folder());
-    ensure!(is_one_folder && (schemas.len() == 1 || selection.is_named), selection.ask_which());
-    Ok(schemas)
+    let folders: Vec<_> = selection.models().map(|model| model.identity().folder()).collect();
+    let is_one_folder = folders.iter().all(|folder| folder.is_some() && *folder == folders[0]);
+    ensure!(folders.len() == 1 || (is_one_folder && selection.is_named), selection.ask_which());
+    selection.schemas()
 }
 
 fn run<S: RowSink>(schemas: &[Schema], data: &Data, sink: S, drain: impl Fn(&mut S) -> Result<()>) -> Result<Report> {

@@ -64,7 +64,7 @@ enum Command {
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
         /// The dialect [default: told from the text]
-        #[arg(long, value_name = "FORMAT", value_parser = dialect_or("sql"))]
+        #[arg(long, value_name = "FORMAT", value_parser = dialect_or(&["sql"]))]
         from: Option<Format>,
         /// Take the logical deletes and version fields that the names suggest
         #[arg(long)]
@@ -74,7 +74,7 @@ enum Command {
     Export {
         #[command(flatten)]
         models: Models,
-        #[arg(long, value_name = "FORMAT", value_parser = dialect_or("json-schema"))]
+        #[arg(long, value_name = "FORMAT", value_parser = dialect_or(&["json-schema", "asyncapi"]))]
         to: Format,
         /// Print the statements that read and write rows, rather than those that create tables
         #[arg(long)]
@@ -126,13 +126,16 @@ where
     PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse::<T>())
 }
 
-/// A dialect of SQL, or the one other format that a command has.
-#[derive(Clone, Copy)]
-struct Format(Option<Dialect>);
+#[derive(Clone)]
+enum Format {
+    Sql(Dialect),
+    Other(String),
+}
 
-fn dialect_or(other: &'static str) -> impl TypedValueParser<Value = Format> {
-    let engines = Dialect::VARIANTS.iter().copied().filter(|name| name.parse() != Ok(Dialect::Standard));
-    PossibleValuesParser::new([other].into_iter().chain(engines)).map(|name| Format(name.parse().ok()))
+fn dialect_or(others: &'static [&'static str]) -> impl TypedValueParser<Value = Format> {
+    let engines = Dialect::VARIANTS.iter().filter(|name| name.parse() != Ok(Dialect::Standard));
+    PossibleValuesParser::new(others.iter().chain(engines))
+        .map(|name| name.parse().map_or(Format::Other(name), Format::Sql))
 }
 
 fn main() -> ExitCode {
@@ -143,9 +146,14 @@ fn main() -> ExitCode {
             let output = if rows { Output::Rows } else { Output::Report { json } };
             commands::validate(&models, &data, output, Conventions { dates, decimal })
         }
-        Command::Import { files, from, suggested } => tables::import(&files, from.and_then(|from| from.0), suggested),
-        Command::Export { models, to: Format(None), .. } => commands::export_json_schema(&models),
-        Command::Export { models, to: Format(Some(dialect)), statements } => {
+        Command::Import { files, from, suggested } => {
+            tables::import(&files, if let Some(Format::Sql(dialect)) = from { Some(dialect) } else { None }, suggested)
+        }
+        Command::Export { models, to: Format::Other(name), .. } if name == "asyncapi" => {
+            commands::export_asyncapi(&models)
+        }
+        Command::Export { models, to: Format::Other(_), .. } => commands::export_json_schema(&models),
+        Command::Export { models, to: Format::Sql(dialect), statements } => {
             tables::export(&models, dialect, statements)
         }
     };

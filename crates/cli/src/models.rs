@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use schemawright_core::model::{Identity, Kind, Model};
+use schemawright_core::payload::Schema;
 use schemawright_core::project::Project;
 use schemawright_core::wording::intended;
 use schemawright_core::{input, text};
@@ -19,6 +20,11 @@ impl Source {
     pub fn read(file: &Path) -> Result<Self> {
         let bytes = data::read(file, text::SIZE_LIMIT)?;
         let text = input::decode(&bytes).map_err(|why| anyhow!(why)).with_context(|| data::cannot_read(file))?;
+        // An excerpt must not put a secret in a log.
+        let (text, secrets) = text::take_secrets(&text, || "0".repeat(12));
+        if !secrets.is_empty() {
+            eprintln!("warning: {} holds secret values in the clear; take them out", data::name(file));
+        }
         Ok(Self { name: data::name(file), text })
     }
 }
@@ -36,21 +42,26 @@ impl Selection {
         self.chosen.iter().map(|&index| &self.project.models[index])
     }
 
+    pub fn schemas(&self) -> Result<Vec<Schema>> {
+        let context = self.project.context(None);
+        self.models().map(|model| model.message_schema(&context).map_err(|why| anyhow!(why))).collect()
+    }
+
     pub fn ask_which(&self) -> String {
         ask_which(self.models().map(Model::identity))
     }
 }
 
-/// Of models of several kinds, those of the `likely` one are taken. None, once the errors are printed, if the file is
+/// Of models of several kinds, those of the `likely` ones are taken. None, once the errors are printed, if the file is
 /// unreadable or a selected model has errors.
-pub fn select(models: &Models, likely: Option<Kind>) -> Result<Option<Selection>> {
+pub fn select(models: &Models, likely: &[Kind]) -> Result<Option<Selection>> {
     let source = Source::read(&models.file)?;
     let text::Reading { file, mut problems } = text::check(&source.text);
     let mut selection = None;
     if let Some(project) = file.map(text::File::into_project) {
         let all: Vec<Identity> = project.models.iter().map(Model::identity).collect();
         let mut chosen = choose(&all, models.model.as_deref()).with_context(|| source.name.clone())?;
-        let is_likely = |&index: &usize| Some(all[index].kind()) == likely;
+        let is_likely = |&index: &usize| likely.contains(&all[index].kind());
         if chosen.iter().any(is_likely) {
             chosen.retain(is_likely);
         }

@@ -1,7 +1,7 @@
 //! Problems and reports for a terminal.
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
-use schemawright_core::diagnostic::Diagnostic;
+use schemawright_core::diagnostic::{Diagnostic, Severity};
 use schemawright_core::report::{Report, Violation};
 use schemawright_core::text::{self, Problem};
 use serde_json::{Value, json};
@@ -22,7 +22,11 @@ pub fn problems(source: &Source, problems: &[Problem]) -> String {
 }
 
 fn with_excerpt(source: &Source, Problem { diagnostic, span, repair, .. }: &Problem) -> String {
-    let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
+    let level = match diagnostic.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Hint => Level::HELP.with_name("hint"),
+    };
     let mark = AnnotationKind::Primary.span(span.clone()).label(repair.as_ref().map(|repair| &repair.title));
     let title = level.primary_title(&diagnostic.message).id(<&str>::from(diagnostic.code));
     Renderer::styled().render(&[title.element(Snippet::source(&source.text).path(&source.name).annotation(mark))])

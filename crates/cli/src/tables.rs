@@ -3,8 +3,8 @@
 use std::io::{Write, stdout};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
-use schemawright_core::model::Model;
+use anyhow::{Result, anyhow, ensure};
+use schemawright_core::model::{Kind, Model};
 use schemawright_core::project::Project;
 use schemawright_core::report::Report;
 use schemawright_core::sql::Dialect;
@@ -46,7 +46,7 @@ pub fn import(files: &[PathBuf], dialect: Option<Dialect>, takes_suggestions: bo
 }
 
 pub fn export(models: &Models, dialect: Dialect, wants_statements: bool) -> Result<Verdict> {
-    let Some(Selection { project, chosen, is_named }) = models::select(models, None)? else {
+    let Some(Selection { project, chosen, is_named }) = models::select(models, &[Kind::Table, Kind::Payload])? else {
         return Ok(Verdict::HasErrors);
     };
     let chosen = (is_named || project.models.len() == 1).then_some(&chosen[..]);
@@ -56,6 +56,7 @@ pub fn export(models: &Models, dialect: Dialect, wants_statements: bool) -> Resu
         dialect,
         if wants_statements { Script::Statements } else { Script::Tables },
     );
+    ensure!(!export.value.is_empty(), "SQL is for tables and payload schemas, and none is chosen");
     write!(stdout(), "{}", export.value)?;
     render::print_notes(&export.notes);
     Ok(Verdict::Fine)

@@ -150,3 +150,27 @@ fn a_table_validates_delimited_text() {
         |flags| run(&format!("validate shop.json - --model order_lines{flags}"), "order_id;position;amount\n1;1;1,234");
     assert!(open("").err.contains("--decimal comma") && [open("").code, open(" --decimal comma").code] == [2, 0]);
 }
+
+#[test]
+fn an_incomplete_definition_fails_the_check() {
+    let incomplete = r#"{"schemawright": 1, "kind": "definition", "name": "Site", "entityType": "Location"}"#;
+    let ran = run("check -", incomplete);
+    assert_eq!((ran.code, ran.out.contains("Incomplete"), run("check customer.json", "").code), (1, true, 0));
+}
+
+#[test]
+fn messages_against_a_definition() {
+    let ran = run("validate plant.json - --model SalesOrder", r#"{"Number": "1", "Lines": [{"Quantity": "two"}]}"#);
+    assert_eq!(ran.code, 1);
+    assert_snapshot!(ran.out, @r#"
+    line 1  /Lines/0/Quantity  expected a number, found "two" [type]
+    1 records: 0 valid, 1 invalid (1 type)
+    "#);
+}
+
+#[test]
+fn a_secret_is_in_no_excerpt() {
+    let extension = r#"{"schemawright": 1, "kind": "extension", "name": "", "secureSettings": [{"name": "Key", "value": "hunter2"}]}"#;
+    let ran = run("check -", extension);
+    assert!(ran.out.contains("Give the extension a name") && !(ran.out + &ran.err).contains("hunter2"));
+}

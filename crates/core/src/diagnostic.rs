@@ -21,6 +21,7 @@ pub struct Diagnostic {
 pub enum Severity {
     Error,
     Warning,
+    Hint,
 }
 
 /// Stable names for the kinds of problem.
@@ -46,6 +47,13 @@ pub enum Code {
     /// A relation that no database could make a foreign key.
     Unenforceable,
     ReadOnly,
+    /// A change to what cannot change once it is saved.
+    Fixed,
+    NearMiss,
+    Naming,
+    /// It can be saved, but `check` fails.
+    Incomplete,
+    Unrouted,
     Twin,
     /// An export or an inference could not say everything.
     Loss,
@@ -102,5 +110,47 @@ pub struct Noted<T> {
 impl<T> Noted<T> {
     pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Noted<U> {
         Noted { value: change(self.value), notes: self.notes }
+    }
+}
+
+/// A JSON Pointer from a model, which is made into a path only if there is a problem at it.
+pub(crate) trait Place: std::fmt::Display + Copy {}
+
+impl<T: std::fmt::Display + Copy> Place for T {}
+
+/// The diagnostics of a model, as they are found.
+pub(crate) struct Problems<'a> {
+    at: &'a Path,
+    pub found: Vec<Diagnostic>,
+}
+
+impl<'a> Problems<'a> {
+    pub fn at(at: &'a Path) -> Self {
+        Self { at, found: Vec::new() }
+    }
+
+    pub fn error(&mut self, code: Code, place: impl Place, message: impl Into<String>, fix: impl Into<Option<Fix>>) {
+        self.found.push(Diagnostic::error(code, self.path(place), message).with_fix(fix));
+    }
+
+    pub fn warn(&mut self, code: Code, place: impl Place, message: impl Into<String>, fix: impl Into<Option<Fix>>) {
+        self.found.push(Diagnostic::warning(code, self.path(place), message).with_fix(fix));
+    }
+
+    pub fn hint(&mut self, code: Code, place: impl Place, message: String, fix: Fix) {
+        self.found.push(Diagnostic {
+            severity: Severity::Hint,
+            ..Diagnostic::error(code, self.path(place), message).with_fix(fix)
+        });
+    }
+
+    pub fn printable(&mut self, name: &str, place: impl Place) {
+        if name.contains(char::is_control) {
+            self.found.push(Diagnostic::unprintable(name, self.path(place)));
+        }
+    }
+
+    fn path(&self, place: impl Place) -> Path {
+        Path([self.at.0.clone(), Path::from_pointer(&place.to_string()).0].concat())
     }
 }

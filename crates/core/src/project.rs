@@ -5,6 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::definition::{Endpoint, EntityType, Library, check_settings};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{Identity, Model};
 use crate::path::Path;
@@ -20,7 +21,18 @@ pub struct Project {
     pub device_types: Vec<DeviceType>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sync_destination: Option<Destination>,
+    /// Its own, and what it adds to those of the common model.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub entity_types: Vec<EntityType>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub endpoints: Vec<Endpoint>,
     pub models: Vec<Model>,
+}
+
+/// What a model has to look at in its project.
+pub struct Context<'a> {
+    pub catalog: Catalog<'a>,
+    pub library: Library<'a>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -52,7 +64,7 @@ impl Project {
                 _ => device_types.push(DeviceType { name, message_types: message_type.into_iter().collect() }),
             }
         }
-        Self { name: name.to_owned(), device_types, sync_destination: None, models }
+        Self { name: name.to_owned(), device_types, models, ..Self::default() }
     }
 
     /// The folders that are listed beside the models.
@@ -67,6 +79,54 @@ impl Project {
         self.models.iter().filter_map(Model::table)
     }
 
+    /// With `draft` in front of the project's own models.
+    pub fn context<'a>(&'a self, draft: Option<&'a Model>) -> Context<'a> {
+        let models = || draft.into_iter().chain(&self.models);
+        Context {
+            catalog: Catalog::new(models().filter_map(Model::table), self.sync_destination),
+            library: Library::new(models().filter_map(Model::definition), &self.entity_types, &self.endpoints),
+        }
+    }
+
+    /// Takes on those settings of `other` that it lacks. An endpoint that both have gets the transaction types of both.
+    pub fn add_settings(&mut self, other: &Self) {
+        self.sync_destination = self.sync_destination.or(other.sync_destination);
+        let new_types: Vec<_> =
+            other.entity_types.iter().filter(|it| !self.entity_types.contains(it)).cloned().collect();
+        self.entity_types.extend(new_types);
+        let known = self.endpoints.len();
+        for endpoint in &other.endpoints {
+            let is_same = |it: &&mut Endpoint| {
+                (&it.system, &it.name, it.role) == (&endpoint.system, &endpoint.name, endpoint.role)
+            };
+            let Some(Endpoint { transaction_types: own, .. }) = self.endpoints[..known].iter_mut().find(is_same) else {
+                self.endpoints.push(endpoint.clone());
+                continue;
+            };
+            let new: Vec<_> = endpoint.transaction_types.iter().filter(|name| !own.contains(name)).cloned().collect();
+            own.extend(new);
+        }
+    }
+
+    /// Has the endpoints follow a model's change. `is_kept` says whether another definition still has a transaction type.
+    pub fn follow(&mut self, before: &Model, after: &Model, is_kept: impl Fn(&str) -> bool) {
+        for endpoint in &mut self.endpoints {
+            if let Some((_, after)) =
+                before.extension().zip(after.extension()).filter(|(it, _)| it.name == endpoint.extension)
+            {
+                endpoint.extension.clone_from(&after.name);
+            }
+            let renamed = after
+                .definition()
+                .zip(before.definition())
+                .into_iter()
+                .flat_map(|(it, old)| it.renamed_transaction_types(old));
+            for (old, new) in renamed.filter(|(old, _)| !is_kept(old)) {
+                endpoint.transaction_types.iter_mut().filter(|name| *name == old).for_each(|name| name.clone_from(new));
+            }
+        }
+    }
+
     /// A sentence on the first table that has an error.
     pub fn first_table_error(&self) -> Option<String> {
         let catalog = Catalog::new(self.tables(), self.sync_destination);
@@ -77,11 +137,13 @@ impl Project {
     }
 
     pub fn check(&self) -> Vec<Diagnostic> {
-        let (catalog, mut seen) = (Catalog::new(self.tables(), self.sync_destination), HashSet::new());
-        let mut diagnostics = Vec::new();
+        let (context, mut seen) = (self.context(None), HashSet::new());
+        let extensions: Vec<&str> =
+            self.models.iter().filter_map(Model::extension).map(|it| it.name.as_str()).collect();
+        let mut diagnostics = check_settings(&context.library, &self.entity_types, &extensions);
         for (index, model) in self.models.iter().enumerate() {
             let at = Path::from(["models"]).join(index);
-            diagnostics.extend(model.check(&at, &catalog));
+            diagnostics.extend(model.check(&at, &context));
             diagnostics.extend(seen.replace(model.identity()).map(|taken| name_clash(&taken, &at)));
         }
         diagnostics
@@ -90,10 +152,7 @@ impl Project {
 
 /// The error on a model, standing at `at`, whose identity another model has.
 pub fn name_clash(taken: &Identity, at: &Path) -> Diagnostic {
-    let message = match taken.table_name() {
-        Some(name) => format!("There is a table named \"{name}\" already. Choose another name."),
-        None => format!("{} already has a schema named \"{}\". Choose another name.", taken.namespace, taken.name),
-    };
+    let message = format!("{} has another model named \"{}\". Choose another name.", taken.namespace, taken.name);
     Diagnostic::error(Code::DuplicateName, at.join("name"), message)
 }
 

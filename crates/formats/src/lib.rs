@@ -1,5 +1,6 @@
 //! Outside formats, one module each. An export returns its text together with what the format could not say.
 
+pub mod asyncapi;
 pub mod json_schema;
 pub mod rows;
 pub mod sql;

@@ -50,6 +50,7 @@ impl Session<'_> {
         let sources = sheet.columns.iter().map(|column| self.source(&column.name).map(str::to_owned)).collect();
         Ok(Page {
             is_deleted: self.deletion_marks(&sheet),
+            table: self.table_name(),
             key: self.statements().key(),
             sheet,
             sources,
@@ -61,7 +62,6 @@ impl Session<'_> {
     fn source(&self, column: &str) -> Option<&'static str> {
         let field = self.model.field(column)?;
         match field {
-            _ if !field.language_columns().is_empty() => Some("by language"),
             _ if self.statements().is_supplied(field) => None,
             _ if field.is_virtual() => Some("virtual"),
             _ if field.counts_from(CounterSource::Sequence).is_some() => Some("sequence"),

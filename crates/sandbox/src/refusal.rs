@@ -4,7 +4,8 @@ use std::fmt;
 
 use rusqlite::ffi;
 use schemawright_core::report::Rule;
-use schemawright_core::table::Misfit;
+use schemawright_core::table::{Misfit, Relation};
+use schemawright_core::wording::listed;
 
 use crate::SIZE_LIMIT;
 
@@ -21,6 +22,17 @@ pub struct Refusal {
 impl Refusal {
     pub(crate) fn of(rule: Rule, field: &str, message: impl Into<String>) -> Self {
         Self { rule: Some(rule), field: field.to_owned(), message: message.into() }
+    }
+
+    /// The refusal of a row whose `values` for a relation find no row.
+    pub(crate) fn orphan(relation: &Relation, values: impl Iterator<Item = String>) -> Self {
+        let wanted: Vec<String> =
+            relation.to.iter().zip(values).map(|(name, value)| format!("{name} {value}")).collect();
+        Self::of(
+            Rule::Relation,
+            &relation.from.join(" + "),
+            format!("no row of {} has {}", relation.table, listed(&wanted, "and")),
+        )
     }
 
     pub(crate) fn misfit(field: &str, Misfit { rule, message }: Misfit) -> Self {

@@ -170,7 +170,7 @@ fn refused_rows(report: &Report) -> Vec<String> {
         format!("{place}: {}", it.message)
     });
     let reasons = reasons.collect::<Vec<_>>().join("; ");
-    Vec::from_iter(
-        (report.invalid > 0).then(|| format!("{} would no longer fit ({reasons}).", counted(report.invalid, "row"))),
-    )
+    Vec::from_iter((report.invalid > 0).then(|| {
+        format!("{} would be deleted for no longer fitting (first of all, {reasons}).", counted(report.invalid, "row"))
+    }))
 }

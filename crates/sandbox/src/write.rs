@@ -4,7 +4,7 @@ use rusqlite::types::Value;
 use schemawright_core::report::Rule;
 use schemawright_core::table::CounterSource;
 use schemawright_core::table::sandbox::{Effect, Row, Write};
-use schemawright_core::wording::counted;
+use schemawright_core::wording::{counted, listed};
 use schemawright_formats::sql::{Parameter, Statement};
 
 use crate::refusal::{Refusal, Result};
@@ -134,14 +134,47 @@ impl Session<'_> {
     }
 
     fn bind_and_run(&mut self, statement: &Statement, new: &Stored, old: &Stored) -> Result<usize> {
-        self.run(statement, |parameter| match parameter {
+        let outcome = self.run(statement, |parameter| match parameter {
             Parameter::New(name) => new.get(name).cloned(),
             Parameter::Old(name) => old.get(name).cloned(),
             _ => None,
+        });
+        outcome
+            .map_err(|refusal| if refusal.rule == Some(Rule::Relation) { self.broken_relation(new) } else { refusal })
+    }
+
+    /// SQLite does not say which relation a write would break.
+    fn broken_relation(&self, row: &Stored) -> Refusal {
+        let (database, table) = (&self.sandbox.database, self.sandbox.database.table(self.position));
+        let dangling = table.relations.iter().find_map(|relation| {
+            let value =
+                |(from, to): (_, &String)| Some((to.clone(), row.get(from).filter(|it| **it != Value::Null)?.clone()));
+            let key: Vec<_> = relation.from.iter().zip(&relation.to).map(value).collect::<Option<_>>()?;
+            self.find(&database.name(database.position(relation.target(table))?), &key).ok()?.is_none().then_some(())?;
+            Some(Refusal::orphan(relation, key.iter().map(|(_, value)| shown(value))))
+        });
+        dangling.unwrap_or_else(|| {
+            let children = database
+                .tables()
+                .filter(|other| other.relations.iter().any(|it| it.target(other) == table.full_name()));
+            let children: Vec<&str> = children.map(|other| other.name.as_str()).collect();
+            Refusal::of(Rule::Relation, "", format!("rows of {} refer to this one", listed(&children, "or")))
         })
     }
 
+    /// What is given for a field with a column for each language goes to the column of the user's.
     fn to_store(&self, row: &Row) -> Result<Stored> {
+        let mut row = row.clone();
+        for (field, columns) in self.model.fields.iter().map(|field| (field, field.language_columns())) {
+            let own = columns.iter().find(|(language, _)| *language == self.view.language).or(columns.first());
+            if let Some(((_, column), text @ Some(_))) = own.and_then(|own| Some((own, row.get(&field.name)?.clone())))
+            {
+                if row.get(column).is_some_and(|other| other.is_some() && *other != text) {
+                    return Err(format!("Refused: {} and {column} are one value. Give one of them.", field.name).into());
+                }
+                row.insert(column.clone(), text);
+            }
+        }
         let given = self.sandbox.columns(self.position).filter_map(|column| Some((column, row.get(column.name())?)));
         given.map(|(column, text)| Ok((column.name().to_owned(), column.store(text.as_deref())?))).collect()
     }
@@ -158,7 +191,7 @@ impl Session<'_> {
         self.statements().key().into_iter().chain(version).map(|name| value(&name).map(|value| (name, value))).collect()
     }
 
-    fn table_name(&self) -> String {
+    pub fn table_name(&self) -> String {
         self.sandbox.database.name(self.position)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use schemawright_core::definition::Delivery;
 use schemawright_core::diagnostic::{Diagnostic, Noted};
 use schemawright_core::input::Framing;
 use schemawright_core::model::Identity;
@@ -17,6 +18,8 @@ crate::jobs! {
     Complete -> Completions,
     Retyped -> Vec<String>,
     ExportJsonSchema -> Noted<String>,
+    ExportAsyncApi -> Noted<String>,
+    Publish -> Delivery,
     Preview -> Vec<String>,
     Decode -> String,
     Infer -> Inferred,
@@ -36,8 +39,10 @@ pub struct Check {
 pub struct Surroundings {
     /// The model's identity, if another model has it.
     pub taken: Option<Identity>,
-    /// A project of the tables that the model refers to.
+    /// A project of the models that it has to look at.
     pub neighbours: String,
+    /// Its text as it is saved, if it is of a kind in which that fixes something.
+    pub saved: Option<Arc<str>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -55,6 +60,19 @@ pub struct Retyped {
 #[derive(Serialize, Deserialize)]
 pub struct ExportJsonSchema {
     pub text: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ExportAsyncApi {
+    pub project: String,
+}
+
+/// Routes a message of the project's first model.
+#[derive(Serialize, Deserialize)]
+pub struct Publish {
+    pub project: String,
+    pub transaction_type: String,
+    pub message: String,
 }
 
 /// A sample value through the transformations of the schema's root.
@@ -78,7 +96,7 @@ pub struct Infer {
     pub framing: Option<Framing>,
 }
 
-/// Runs schemas on the blobs.
+/// Runs schemas on the blobs. Each is the text of a model, or of a project that stands for its first model.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Try {
     pub schemas: Vec<String>,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use schemawright_core::model::{Identity, Model};
 use schemawright_core::payload::Schema;
 use schemawright_core::project::{Folder, Project};
-use schemawright_core::table::{Destination, Table};
+use schemawright_core::table::Table;
 use schemawright_core::text::{self, FORMAT_VERSION, File};
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +14,7 @@ use crate::key::Key;
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Document {
     Name(String),
-    Destination(Destination),
+    Settings(Arc<Project>),
     Folder(Folder),
     Model(Arc<Version>),
     Draft(Draft),
@@ -105,7 +105,7 @@ impl Document {
     pub fn write(&self) -> Arc<str> {
         match self {
             Self::Name(name) => text::write(&Project::new(name, [], Vec::new())).into(),
-            Self::Destination(destination) => text::join([], Some(*destination)).into(),
+            Self::Settings(settings) => text::write(settings).into(),
             Self::Folder(folder) => text::write(&Project::new("", [folder.clone()], Vec::new())).into(),
             Self::Model(version) => version.text.clone(),
             Self::Draft(Draft { version, base }) => {
@@ -140,7 +140,7 @@ impl Document {
         let text::Reading { file, problems } = text::read(text);
         let document = match (key, file) {
             (Key::Name, Some(File::Project(project))) => Some(Self::Name(project.name)),
-            (Key::Destination, Some(File::Project(project))) => project.sync_destination.map(Self::Destination),
+            (Key::Settings, Some(File::Project(project))) => Some(Self::Settings(project.into())),
             (Key::Folder(_), Some(File::Project(project))) => project.folders().last().map(Self::Folder),
             (Key::Model(_), Some(File::Model(model))) => Some(Self::Model(Arc::new(Version {
                 text: text.clone(),

@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use schemawright_core::model::{Identity, Model};
-use schemawright_core::project::{Folder, unused_name};
-use schemawright_core::table::Destination;
+use schemawright_core::project::{Folder, Project, unused_name};
 
 use crate::document::{Document, Draft, Version};
 use crate::history::Step;
@@ -14,7 +13,11 @@ use crate::{Entry, ModelId, Workspace};
 
 pub enum Edit {
     RenameProject(String),
-    SetDestination(Option<Destination>),
+    /// Replaces what the project holds beside its models. Edits in a row with the same `burst` are one undo step.
+    Configure {
+        settings: Project,
+        burst: Option<String>,
+    },
     /// Creates the twins of these Datastore tables, or brings them up to date.
     Twins(Vec<ModelId>),
     AddFolder(Folder),
@@ -30,7 +33,7 @@ pub enum Edit {
         version: Version,
         burst: Option<String>,
     },
-    /// The caller has checked the model. The tables that refer to it follow its changes.
+    /// The caller has checked the model. Whatever refers to it follows its changes.
     Save {
         id: ModelId,
         model: Model,
@@ -41,10 +44,10 @@ pub enum Edit {
     Delete(ModelId),
     /// Exchanges two models' places in the project's order.
     Swap(ModelId, ModelId),
-    /// A `name` is for an empty project to take on, and a `destination` for one that has none.
+    /// A `name` is for an empty project to take on, and `settings` add to its own.
     Import {
         name: Option<String>,
-        destination: Option<Destination>,
+        settings: Project,
         folders: Vec<Folder>,
         models: Vec<Incoming>,
         on_clash: OnClash,
@@ -73,7 +76,10 @@ impl Workspace {
         let (mut burst, mut imported) = (None, Vec::new());
         match edit {
             Edit::RenameProject(name) => change.set(Key::Name, Some(Document::Name(name))),
-            Edit::SetDestination(destination) => change.set(Key::Destination, destination.map(Document::Destination)),
+            Edit::Configure { settings, burst: typing } => {
+                change.configure(settings);
+                burst = typing;
+            }
             Edit::Twins(ids) => ids.iter().for_each(|id| change.twin(id).unwrap_or_default()),
             Edit::AddFolder(folder) => change.add_folder(folder),
             Edit::RenameFolder { from, to } => change.rename_folder(&from, &to),
@@ -87,8 +93,10 @@ impl Workspace {
             Edit::Fork(id) => imported.extend(change.fork(id)),
             Edit::Delete(id) => change.delete(id),
             Edit::Swap(one, other) => change.swap(&one, &other),
-            Edit::Import { name, destination, folders, models, on_clash } => {
-                change.set(Key::Destination, change.workspace.destination().or(destination).map(Document::Destination));
+            Edit::Import { name, settings: theirs, folders, models, on_clash } => {
+                let mut settings = Project::clone(&change.workspace.settings());
+                settings.add_settings(&theirs);
+                change.configure(settings);
                 imported = change.import(name, folders, models, on_clash);
             }
             Edit::DeleteUnreadable(record) => change.set(Key::Unreadable(record), None),
@@ -154,6 +162,10 @@ impl Change<'_> {
         }
     }
 
+    pub fn configure(&mut self, settings: Project) {
+        self.set(Key::Settings, (settings != Project::default()).then(|| Document::Settings(settings.into())));
+    }
+
     fn add_folder(&mut self, folder: Folder) {
         for folder in [folder.device(), folder] {
             self.set(Key::folder(&folder), Some(Document::Folder(folder)));
@@ -212,9 +224,7 @@ impl Change<'_> {
     pub fn save(&mut self, id: ModelId, mut model: Model) {
         if let Some(earlier) = self.workspace.saved(&id).cloned().as_ref().and_then(|saved| saved.model.as_ref()) {
             model.record_renames(earlier);
-            if let Some((before, after)) = earlier.table().zip(model.table()) {
-                self.follow(&id, before, after);
-            }
+            self.follow(&id, earlier, &model);
         }
         self.store(id, Version::of(model));
     }

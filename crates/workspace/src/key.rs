@@ -6,7 +6,7 @@ use schemawright_core::project::Folder;
 
 /// The record that holds a project's name.
 pub const NAME_RECORD: &str = "project";
-const DESTINATION_RECORD: &str = "destination";
+const SETTINGS_RECORD: &str = "settings";
 
 /// Stays the same through renames. Ids sort in the project's order.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -15,7 +15,8 @@ pub struct ModelId(pub String);
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Key {
     Name,
-    Destination,
+    /// What the project holds beside its models and folders.
+    Settings,
     /// The folder's names as JSON, so that two tabs that add the same folder agree.
     Folder(String),
     Model(ModelId),
@@ -56,7 +57,7 @@ impl Key {
     pub fn record(&self, tab: &str) -> String {
         match self {
             Self::Name => NAME_RECORD.to_owned(),
-            Self::Destination => DESTINATION_RECORD.to_owned(),
+            Self::Settings => SETTINGS_RECORD.to_owned(),
             Self::Folder(names) => format!("folder/{names}"),
             Self::Model(id) => format!("model/{id}"),
             Self::Draft(id) => format!("draft/{id}/{tab}"),
@@ -68,7 +69,7 @@ impl Key {
         let id = |id: &str| ModelId(id.to_owned());
         match record.split_once('/') {
             None if record == NAME_RECORD => Self::Name,
-            None if record == DESTINATION_RECORD => Self::Destination,
+            None if record == SETTINGS_RECORD => Self::Settings,
             Some(("folder", names)) => Self::Folder(names.to_owned()),
             Some(("model", model)) => Self::Model(id(model)),
             Some(("draft", rest)) => Self::Draft(id(rest.split_once('/').map_or(rest, |(model, _)| model))),

@@ -7,8 +7,8 @@ mod document;
 mod edit;
 mod history;
 mod key;
+mod references;
 mod sync;
-mod tables;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -114,7 +114,9 @@ impl Workspace {
             draft.or_else(|| self.saved(&id)?.model.clone())
         };
         let models = self.entries().into_iter().filter_map(model).collect();
-        Project { sync_destination: self.destination(), ..Project::new(self.name(), self.folders(), models) }
+        let mut project = Project::new(self.name(), self.folders(), models);
+        project.add_settings(&self.settings());
+        project
     }
 
     /// An id that sorts after every other model's, and that no other tab can choose.

@@ -3,7 +3,7 @@
 
 use schemawright_core::model::Model;
 use schemawright_core::payload::{Item, ItemType, Schema};
-use schemawright_core::project::Folder;
+use schemawright_core::project::{Folder, Project};
 use schemawright_workspace::{Decision, Edit, Incoming, ModelId, OnClash, Records, Tab, Version, Workspace};
 
 fn open(tab: &str, database: &Records) -> Workspace {
@@ -183,7 +183,7 @@ fn one_undo_takes_back_an_import() {
         assert_eq!(first.clashes(&models).len(), 1);
         first.apply(Edit::Import {
             name: None,
-            destination: None,
+            settings: Project::default(),
             folders: vec![Folder::device_type("Pump")],
             models,
             on_clash,

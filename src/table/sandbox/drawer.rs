@@ -11,6 +11,11 @@ use super::session::Session;
 use crate::widgets::grid::Grid;
 use crate::widgets::{Icon, Tabs, TextArea};
 
+thread_local! {
+    /// The console keeps its text from one table to the next.
+    static TYPED: ArcRwSignal<String> = ArcRwSignal::default();
+}
+
 #[component]
 pub fn Drawer(session: Session) -> impl IntoView {
     let shows_console = RwSignal::new(false);
@@ -39,7 +44,7 @@ fn entry(Ran { purpose, sql, parameters, outcome }: Ran) -> impl IntoView {
 
 #[component]
 fn Console(session: Session) -> impl IntoView {
-    let sql = RwSignal::new(String::new());
+    let sql = RwSignal::from(TYPED.with(Clone::clone));
     let run = move || {
         let sql = sql.get();
         session.act(move |_| Action::Console(sql.clone()));
@@ -52,7 +57,7 @@ fn Console(session: Session) -> impl IntoView {
     let sheet = Memo::new(move |_| {
         if let Outcome::Queried(sheet, _) = &*session.outcome.read() { sheet.clone() } else { Arc::default() }
     });
-    let example = session.about(|table| format!("SELECT * FROM {}", table.name));
+    let example = move || format!("SELECT * FROM {}", session.page.read().table);
     view! {
         <div class="console">
             <TextArea value=sql on_input=move |text| sql.set(text) on:keydown=on_key attr:aria-label="SQL console" attr:placeholder=example />

@@ -128,7 +128,9 @@ async fn empty(session: Session) -> Option<()> {
 #[component]
 fn Summary(session: Session) -> impl IntoView {
     let said = Memo::new(move |_| match &*session.outcome.read() {
-        Outcome::None => ("", "Type in the last row and press Enter, or load CSV, a dump or a SQLite file.".to_owned()),
+        Outcome::None => {
+            ("", "Type in the first row and press Enter, or load CSV, a dump or a SQLite file.".to_owned())
+        }
         Outcome::Done(sentence) => ("", sentence.clone()),
         Outcome::Refused(why) => ("bad", why.clone()),
         Outcome::Asks(question) => ("", format!("Nothing was loaded. {question}")),

@@ -1,4 +1,5 @@
-//! The sandbox's rows as a spreadsheet. An edit is an update, and the last row collects the next insert.
+//! The sandbox's rows as a spreadsheet. An edit is an update, and the first row collects the next insert: there it keeps its
+//! place while rows come and go.
 
 use std::sync::Arc;
 
@@ -19,7 +20,7 @@ use crate::widgets::{Icon, IconButton};
 struct Editor {
     session: Session,
     is_writable: Memo<bool>,
-    /// What has been typed into the last row.
+    /// What has been typed into the first row.
     pending: RwSignal<Row>,
     cursor: StoredValue<Option<Cursor>>,
 }
@@ -40,9 +41,10 @@ pub fn Rows(session: Session) -> impl IntoView {
     );
     editor.cursor.set_value(Some(cursor));
 
-    let selected =
-        Memo::new(move |_| session.page.read().row(cursor.place.get().row).filter(|_| editor.is_writable.get()));
-    let is_deleted = Memo::new(move |_| session.page.read().is_deleted.get(cursor.place.get().row) == Some(&true));
+    let selected = Memo::new(move |_| {
+        session.page.read().row(editor.index(cursor.place.get().row)?).filter(|_| editor.is_writable.get())
+    });
+    let is_deleted = Memo::new(move |_| editor.is_deleted(cursor.place.get().row));
     let on_selected = move |action: fn(Row) -> Action| {
         selected.get().into_iter().for_each(|row| session.act(move |page| action(page.latest(row.clone()))));
     };
@@ -111,22 +113,32 @@ fn Pager(session: Session) -> impl IntoView {
 }
 
 impl Editor {
+    /// Where a row of the grid is in the page. None for the new one.
+    fn index(self, row: usize) -> Option<usize> {
+        row.checked_sub(self.is_writable.get().into())
+    }
+
+    fn is_deleted(self, row: usize) -> bool {
+        self.index(row).is_some_and(|index| self.session.page.read().is_deleted.get(index) == Some(&true))
+    }
+
     fn sheet(self) -> Sheet {
         let (mut sheet, pending) = (self.session.page.read().sheet.clone(), self.pending.read());
         let new_row = sheet.columns.iter().map(|column| pending.get(&column.name).cloned().flatten()).collect();
-        sheet.rows.extend(self.is_writable.get().then_some(new_row));
+        sheet.rows.splice(..0, self.is_writable.get().then_some(new_row));
         sheet
     }
 
     fn look(self, Place { row, column }: Place) -> Look {
         let page = self.session.page.read();
-        let (source, is_struck) =
-            (page.sources.get(column).cloned().flatten(), page.is_deleted.get(row) == Some(&true));
+        let (source, is_struck) = (page.sources.get(column).cloned().flatten(), self.is_deleted(row));
         let is_first = page.sources.iter().position(Option::is_none) == Some(column);
         Look {
             is_locked: source.is_some() || is_struck || !self.is_writable.get(),
             is_struck,
-            placeholder: (row == page.sheet.rows.len())
+            placeholder: self
+                .index(row)
+                .is_none()
                 .then(|| source.unwrap_or_else(|| if is_first { "new row" } else { "" }.to_owned())),
             ..Look::default()
         }
@@ -135,7 +147,8 @@ impl Editor {
     fn enter(self, Entry { place, cells, stage }: &Entry) {
         let page = self.session.page.get_untracked();
         let mut changes = cells.iter().map(|cells| changes(&page, place.column, cells));
-        match (stage, page.row(place.row)) {
+        let first = self.index(place.row);
+        match (stage, first) {
             (Stage::Typing | Stage::Abandoned, _) => {}
             (Stage::Entered, None) => self.insert_pending(),
             (Stage::Entered, Some(_)) => {
@@ -146,7 +159,7 @@ impl Editor {
                 pending.retain(|_, value| value.is_some());
             }),
             (Stage::Done, _) => {
-                let edits: Vec<_> = (place.row..).map(|row| page.row(row)).zip(changes).collect();
+                let edits: Vec<_> = (0..).map(|offset| page.row(first? + offset)).zip(changes).collect();
                 let write = |page: &Page, (row, changes): (Option<Row>, Row)| match row {
                     Some(row) => Write::Update { row: page.latest(row), changes },
                     None => Write::Insert(changes),
@@ -173,7 +186,7 @@ impl Editor {
 
     fn go_to_new_row(self) {
         let column = self.session.page.read_untracked().sources.iter().position(Option::is_none).unwrap_or(0);
-        self.cursor.get_value().inspect(|cursor| cursor.go(Place { row: usize::MAX, column }));
+        self.cursor.get_value().inspect(|cursor| cursor.go(Place { row: 0, column }));
     }
 }
 

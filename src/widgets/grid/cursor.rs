@@ -10,7 +10,7 @@ use web_sys::{ClipboardEvent, KeyboardEvent};
 
 use super::ROW_HEIGHT;
 use crate::browser;
-use crate::widgets::Viewport;
+use crate::widgets::{Viewport, toast};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Place {
@@ -146,6 +146,7 @@ impl Cursor {
             "F2" => self.open(),
             " " if look.is_switch => self.flip(place),
             "Delete" if !is_open && !look.is_locked => self.enter(place, "", Stage::Done),
+            key if look.is_locked && key.chars().count() == 1 && !is_command => toast("This cell cannot be typed in."),
             _ => return,
         }
         event.prevent_default();
@@ -187,6 +188,12 @@ pub(super) fn CursorCell(cursor: Cursor, row: usize, edges: Memo<Vec<usize>>) ->
             input.set_value(&value);
             // `select` would take the focus from wherever it is.
             input.set_selection_range(if is_open { u32::MAX } else { 0 }, u32::MAX).unwrap_or_default();
+        }
+    });
+    // Rows that come or go can move the cursor, and the focus must go with it.
+    on_cleanup(move || {
+        if input.try_get_untracked().flatten().is_some_and(|input| input.matches(":focus").unwrap_or(false)) {
+            cursor.wants_focus.try_set(true);
         }
     });
     let on_input = move |event| {

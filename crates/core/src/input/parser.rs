@@ -251,3 +251,11 @@ fn next_special(bytes: &[u8], mut at: usize) -> usize {
     }
     bytes[at..].iter().position(|byte| matches!(byte, b'"' | b'\\' | ..b' ')).map_or(bytes.len(), |offset| at + offset)
 }
+
+impl Parser<'_> {
+    /// The length of the value that `text` starts with.
+    pub fn length_of_value(text: &str) -> Result<usize, jiter::JiterError> {
+        let mut json = Parser::new(text);
+        json.skip().map(|()| json.position()).map_err(|_| json.error())
+    }
+}

@@ -47,6 +47,9 @@ pub struct Item {
     pub max_length: Option<u32>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub pattern: String,
+    /// Completes "expected ...", where the pattern is ours and would say nothing to the user.
+    #[serde(skip)]
+    pub pattern_means: Option<&'static str>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub allowed_values: Vec<Literal>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -94,6 +97,7 @@ impl Item {
             min_length: None,
             max_length: None,
             pattern: String::new(),
+            pattern_means: None,
             allowed_values: Vec::new(),
             transforms: Vec::new(),
             unit_of_measure: String::new(),

@@ -71,6 +71,8 @@ pub enum Effect {
 /// Some of a table's rows.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Page {
+    /// As the console knows it.
+    pub table: String,
     pub sheet: Sheet,
     /// The columns by which a row is found.
     pub key: Vec<String>,

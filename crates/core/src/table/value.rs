@@ -3,7 +3,7 @@
 use super::{Family, Field, FieldType};
 use crate::literal::Literal;
 use crate::report::Rule;
-use crate::value::{Decimal, Moment, TimeError};
+use crate::value::{Decimal, Moment};
 use crate::wording::{counted, listed, quoted};
 
 /// Why a text is no value of a field.
@@ -93,7 +93,14 @@ impl FieldType {
     /// Fails with what follows "expected ..., found ...".
     fn read_time(self, text: &str) -> Result<String, String> {
         let moment = if matches!(self, Self::Time(_)) { Moment::parse_clock(text) } else { Moment::parse(text, None) };
-        let Moment { time, is_offset } = moment.map_err(TimeError::remark)?;
+        let Moment { time, is_offset } = moment.map_err(|error| {
+            let has_year = text.split(|it: char| !it.is_ascii_digit()).any(|digits| digits.len() >= 4);
+            if has_year || text.matches(['.', '/', '-']).count() < 2 {
+                error.remark()
+            } else {
+                ", whose year needs four digits".to_owned()
+            }
+        })?;
         let instant = time.to_string();
         let (date, clock) = instant.trim_end_matches('Z').split_once('T').unwrap_or_default();
         let decimals = clock.split_once('.').map_or(0, |(_, decimals)| decimals.len());
@@ -111,7 +118,7 @@ impl FieldType {
     }
 
     /// Completes "expected ...".
-    fn expected(self) -> &'static str {
+    pub(crate) fn expected(self) -> &'static str {
         match self {
             Self::Boolean => "true or false",
             Self::Integer { .. } => "an integer",

@@ -73,7 +73,7 @@ impl DecimalMark {
         let is_grouped =
             (1..=3).contains(&first.len()) && !first.starts_with('0') && groups[1..].iter().all(|it| it.len() == 3);
         let point = if fraction.is_empty() { "" } else { "." };
-        ((groups.len() == 1 || is_grouped) && !fraction.contains([mark, other]))
+        ((groups.len() == 1 || is_grouped) && fraction.bytes().all(|it| it.is_ascii_digit() || b"eE+-".contains(&it)))
             .then(|| format!("{}{point}{fraction}", groups.concat()).into())
     }
 }

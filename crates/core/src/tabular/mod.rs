@@ -23,6 +23,8 @@ pub struct Tabular<'t> {
     records: Records<'t>,
     /// Whether the header has a space after each separator, so that the rows' are no part of their values either.
     is_padded: bool,
+    /// Whether every cell is in quotes, so that `""` is no more than an empty cell.
+    quotes_all: bool,
 }
 
 impl<'t> Tabular<'t> {
@@ -36,9 +38,14 @@ impl<'t> Tabular<'t> {
                 let known = cells.iter().filter(|cell| is_known(&cell.text)).count();
                 if known > best.as_ref().map_or(0, |(most, _)| *most) {
                     let is_padded = cells.len() > 1 && cells[1..].iter().all(|cell| cell.text.starts_with(' '));
+                    let first_rows = records.clone().take(HEAD).flatten().flat_map(|record| record.cells);
+                    let quotes_all = cells.iter().cloned().chain(first_rows).all(|cell| cell.is_quoted);
                     let mut header: Vec<String> = cells.iter().map(|cell| cell.text.trim().to_owned()).collect();
                     while header.pop_if(|name| name.is_empty()).is_some() {}
-                    best = Some((known, Self { header, header_line: line, records: records.clone(), is_padded }));
+                    best = Some((
+                        known,
+                        Self { header, header_line: line, records: records.clone(), is_padded, quotes_all },
+                    ));
                 }
                 // What follows a row of nothing but known names is data, whatever it says.
                 if known > 1 && known == cells.iter().filter(|cell| !cell.is_blank()).count() {
@@ -80,7 +87,7 @@ impl<'t> Tabular<'t> {
     pub fn value<'c>(&self, cell: &'c Cell<'_>, of: FieldType, conventions: Conventions) -> Option<Cow<'c, str>> {
         let text = cell.text.trim();
         match of.family() {
-            Family::Text if cell.is_quoted => Some(Cow::Borrowed(&cell.text)),
+            Family::Text if cell.is_quoted && !self.quotes_all => Some(Cow::Borrowed(&cell.text)),
             Family::Text => {
                 Some(if self.is_padded { text } else { &cell.text }).filter(|it| !it.is_empty()).map(Cow::from)
             }

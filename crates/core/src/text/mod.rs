@@ -7,6 +7,7 @@ mod complete;
 mod layout;
 mod problem;
 mod reader;
+mod secrets;
 mod syntax;
 mod tokens;
 
@@ -16,13 +17,13 @@ pub use self::comments::{Comment, comments};
 pub use self::complete::{Completion, Completions, complete};
 pub use self::layout::format;
 pub use self::problem::{Edit, Problem, Repair};
+pub use self::secrets::{ID_PREFIX, Secret, take_secrets};
 use self::syntax::Tree;
 pub use self::tokens::{is_ours, is_project, set_top_level, top_level_text};
 use crate::diagnostic::{Code, Diagnostic, Fix};
 use crate::model::Model;
 use crate::path::{Path, Step};
 use crate::project::Project;
-use crate::table::{Catalog, Destination};
 
 /// The value of `"schemawright"` in the files that this release writes.
 pub const FORMAT_VERSION: u32 = 1;
@@ -86,12 +87,11 @@ pub fn write(content: &impl Serialize) -> String {
     to_json(&Versioned { schemawright: FORMAT_VERSION, content })
 }
 
-/// A project of the models that have these texts, put together without reading them.
-pub fn join<'a>(models: impl IntoIterator<Item = &'a str>, destination: Option<Destination>) -> String {
-    let destination =
-        destination.map(|it| format!("\"syncDestination\": {},", serde_json::json!(it))).unwrap_or_default();
-    let models = models.into_iter().collect::<Vec<_>>().join("\n,");
-    format!("{{\"{VERSION_KEY}\": {FORMAT_VERSION}, {destination} \"models\": [{models}\n]}}")
+/// `settings`, a project without models, with the models that have these texts. They are put in without being read.
+pub fn join<'a>(models: impl IntoIterator<Item = &'a str>, settings: &Project) -> String {
+    let (project, models) = (write(settings), models.into_iter().collect::<Vec<_>>().join("\n,"));
+    let (before, after) = project.split_at(project.rfind(']').unwrap_or(0));
+    [before, &models, "\n", after].concat()
 }
 
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -152,7 +152,7 @@ fn check_version(tree: &Tree<'_>) -> Option<Diagnostic> {
 impl File {
     pub fn check(&self) -> Vec<Diagnostic> {
         match self {
-            Self::Model(model) => model.check(&Path::default(), &Catalog::new(model.table(), None)),
+            Self::Model(model) => model.check(&Path::default(), &Project::default().context(Some(model))),
             Self::Project(project) => project.check(),
         }
     }

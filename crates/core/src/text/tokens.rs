@@ -76,7 +76,8 @@ pub fn top_level_text(text: &str, key: &str) -> Option<String> {
 pub fn is_ours(text: &str) -> bool {
     let has_kind = || top_level_text(text, KIND_KEY).is_some_and(|kind| Kind::VARIANTS.contains(&&*kind));
     top_level(text, VERSION_KEY).is_some()
-        || (has_kind() && ["\"root\"", "\"fields\""].iter().any(|key| text.contains(key)))
+        || (has_kind()
+            && ["\"root\"", "\"fields\"", "\"entityType\"", "\"secureSettings\""].iter().any(|key| text.contains(key)))
 }
 
 /// Whether `text`, however broken, is meant as a project rather than as one model. The first key that tells decides.
@@ -85,7 +86,7 @@ pub fn is_project(text: &str) -> bool {
     let verdict = tokens(text).find_map(|(token, _)| {
         cursor.advance(&token);
         match (cursor.expects_key && cursor.path.0.len() == 1).then(|| token.as_str())? {
-            "models" | "deviceTypes" | "syncDestination" => Some(true),
+            "models" | "deviceTypes" | "syncDestination" | "entityTypes" | "endpoints" => Some(true),
             KIND_KEY | "root" | "fields" => Some(false),
             _ => None,
         }

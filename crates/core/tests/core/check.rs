@@ -66,7 +66,7 @@ fn the_file_itself() {
     assert_snapshot!(files.map(problems).join("\n"), @r#"
     syntax «» A model is a JSON object. Start with {.
     format-version «2» This is format 2, from a newer Schemawright; this one reads format 1. Update to open it.
-    wrong-value «"paylod"» Expected "payload" or "table", found "paylod". [Change to "payload"]
+    wrong-value «"paylod"» Expected "payload", "table", "definition" or "extension", found "paylod". [Change to "payload"]
     missing «{"schemawright": 1, » "name" is missing here. Add it.
     missing «{"schemawright": 1, » "root" is missing here. Add it.
     syntax «:» Unexpected token in object.
@@ -120,5 +120,5 @@ fn a_row_has_one_payload_timestamp() {
 #[test]
 fn two_models_cannot_share_an_identity() {
     let model = r#"{"kind": "payload", "name": "s", "root": {"type": "ignore"}}"#;
-    assert_snapshot!(problems(&format!(r#"{{"schemawright": 1, "name": "p", "models": [{model}, {model}]}}"#)), @r#"duplicate-name «"s"» Device › Messages already has a schema named "s". Choose another name."#);
+    assert_snapshot!(problems(&format!(r#"{{"schemawright": 1, "name": "p", "models": [{model}, {model}]}}"#)), @r#"duplicate-name «"s"» Device › Messages has another model named "s". Choose another name."#);
 }

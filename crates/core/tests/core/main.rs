@@ -3,9 +3,11 @@
 
 mod check;
 mod corpus;
+mod definitions;
 mod edit;
 mod framing;
 mod infer;
+mod secrets;
 mod tables;
 mod tabular;
 mod text;

@@ -2,6 +2,7 @@
 
 use insta::assert_snapshot;
 use proptest::prelude::*;
+use schemawright_core::project::Project;
 use schemawright_core::sql::{Dialect, Expression, is_script};
 use schemawright_core::table::{FieldType, SyncRule, Table};
 use schemawright_core::tabular::copied_cells;
@@ -63,9 +64,10 @@ fn twins() {
     let source = r#"{"kind": "table", "name": "t", "store": "datastore", "primaryKey": ["id"], "sync": {},
         "fields": [{"name": "id", "type": "int"}, {"name": "a", "type": "text"}]}"#;
     let twin = r#"{"kind": "table", "name": "t", "store": "bigquery", "fields": [{"name": "id", "type": "text"}, {"name": "b", "type": "text"}]}"#;
-    let destination = Some(schemawright_core::table::Destination::Bigquery);
+    let (none, sync_destination) = (Project::default(), Some(schemawright_core::table::Destination::Bigquery));
+    let destination = &Project { sync_destination, ..Project::default() };
     let projects =
-        [text::join([source], None), text::join([source], destination), text::join([source, twin], destination)];
+        [text::join([source], &none), text::join([source], destination), text::join([source, twin], destination)];
     assert_snapshot!(projects.map(|project| problems(&project)).join("\n"), @r#"
     twin «"sync"» The project names no destination for Datastore data. Choose one.
     twin «"sync"» t has no twin in BigQuery.

@@ -31,11 +31,16 @@ pub fn export(models: &[Model], chosen: Option<&[usize]>, dialect: Dialect, scri
         let table = match model {
             Model::Payload(schema) => storage_table(schema),
             Model::Table(table) => table.clone(),
+            Model::Definition(_) | Model::Extension(_) => continue,
         };
         if chosen.map_or(table.store.speaks_sql(), |chosen| chosen.contains(&index)) {
             positions.push(tables.len());
         } else if chosen.is_none() {
-            let message = format!("{}: Its store is {}, so it is left out.", table.full_name(), table.store.label());
+            let message = format!(
+                "{} in {} is left out, since that store has no SQL. A twin of it is a table of its own.",
+                table.full_name(),
+                table.store.label()
+            );
             left_out.push(Diagnostic::warning(Code::Loss, Path::default(), message));
             continue;
         } else if !is_referred_to(model, chosen.into_iter().flatten().map(|&index| &models[index])) {

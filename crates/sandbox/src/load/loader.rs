@@ -3,14 +3,13 @@
 use std::collections::HashMap;
 
 use rusqlite::types::Value;
-use schemawright_core::report::{Report, Rule, Violation};
-use schemawright_core::table::FieldType;
-use schemawright_core::wording::listed;
+use schemawright_core::report::{Report, Violation};
 use schemawright_formats::sql::Parameter;
 
 use crate::Sandbox;
-use crate::columns::{Column, spelt};
+use crate::columns::Column;
 use crate::refusal::{Refusal, Result};
+use crate::session::shown;
 
 /// A row that goes for want of its parent can take its own children along, for this many generations.
 const GENERATION_LIMIT: usize = 100;
@@ -171,13 +170,8 @@ impl<'a> Loader<'a> {
         let relation = database.table(position).relations.iter().rev().nth(key as usize).ok_or(String::new())?;
         let columns: Vec<String> = relation.from.iter().map(|name| database.identifier(name)).collect();
         let sql = format!("DELETE FROM {} WHERE _rowid_ = ? RETURNING {}", database.name(position), columns.join(", "));
-        let wanted = connection.query_one(&sql, [row], |row| {
-            let value = |(index, name)| {
-                Ok(format!("{name} {}", spelt(row.get_ref(index)?, FieldType::Text).unwrap_or_default()))
-            };
-            relation.to.iter().enumerate().map(value).collect::<rusqlite::Result<Vec<_>>>()
-        })?;
-        let message = format!("no row of {} has {}", relation.table, listed(&wanted, "and"));
-        Ok(Refusal::of(Rule::Relation, &relation.from.join(" + "), message))
+        let values: Vec<Value> =
+            connection.query_one(&sql, [row], |row| (0..columns.len()).map(|index| row.get(index)).collect())?;
+        Ok(Refusal::orphan(relation, values.iter().map(shown)))
     }
 }

@@ -21,7 +21,7 @@ fn an_insert_fills_in_all_that_the_model_says() {
     Refused: the row fails the check no_refunds.
     Refused for fee: expected at most 4 decimals, found "0.00001".
     Refused for kind: expected "a" or "b", found "c".
-    Refused: a row would refer to one that is not there.
+    Refused for last_trip: no row of trip has id 1.
     "#);
 }
 
@@ -73,7 +73,10 @@ fn raw_sql_has_none_of_the_behaviour_and_cannot_change_the_tables() {
     ] {
         assert!(user.sql(sql).starts_with("The console reads and writes rows"), "{sql}");
     }
-    assert_eq!(user.rows("id"), "10 11");
+    assert_eq!(user.sql(r#"SELECT id FROM "order" GROUP BY id HAVING decimal_sum(fee) > 9 ORDER BY decimal_sum(decimal_mul(fee, 1)) DESC"#), "11 10");
+    assert_eq!(user.sql(r#"UPDATE "order" SET fee = fee / 7"#).get(..16), Some("Refused for fee:"));
+    user.sql(r#"UPDATE "order" SET fee = 1.5, placed = '25.4.2031 14:30'"#);
+    assert_eq!(user.rows("fee placed"), "1.5000|2031-04-25 14:30:00 1.5000|2031-04-25 14:30:00");
     user.sql("INSERT INTO types (d) VALUES (-12345678901234567890.0625)");
     assert_eq!(user.open("types", Store::Relational).rows("d"), "-12345678901234567890.0625");
 }
@@ -92,7 +95,7 @@ fn counters_of_each_kind() {
 fn translations_fall_back_on_the_first_language() {
     let mut user = User::new(EVERY_SETTING, "port");
     user.insert("code=CGN name_en=Cologne name_de=Köln about=river");
-    user.insert("code=HAM name_en=Hamburg about=sea");
+    user.insert("code=HAM name=Hamburg about=sea");
     "de".clone_into(&mut user.view.language);
     user.update(0, "about=Fluss");
     user.update(0, "code=KOE");

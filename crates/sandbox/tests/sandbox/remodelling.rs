@@ -79,7 +79,7 @@ fn each_loss_is_named() {
     ];
     assert_snapshot!(changes.map(|change| remodel(&mut shop(), change)).join("\n"), @"
     orders loses buyer, with its 2 values.
-    2 rows would no longer fit (orders.buyer: expected at most 3 characters, found 5; order_lines.order_id: no row of orders has id 2).
+    2 rows would be deleted for no longer fitting (first of all, orders.buyer: expected at most 3 characters, found 5; order_lines.order_id: no row of orders has id 2).
     orders is gone, with its 2 rows.
     ");
 }

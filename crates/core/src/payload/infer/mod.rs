@@ -61,8 +61,7 @@ impl Consumer for Inference {
     }
 
     fn read(&mut self, text: &str) -> Result<usize, JiterError> {
-        let mut json = Parser::new(text);
-        json.skip().map(|()| json.position()).map_err(|_| json.error())
+        Parser::length_of_value(text)
     }
 
     fn accept(&mut self, text: &str, _: &mut Lines<'_>) {

@@ -30,6 +30,7 @@ pub struct Scalar {
     /// In characters.
     length: RangeInclusive<usize>,
     pattern: Option<Pattern>,
+    pattern_means: Option<&'static str>,
     transforms: Vec<(Decimal, Decimal)>,
 }
 
@@ -145,7 +146,8 @@ impl Scalar {
             (Fault::Minimum, _) => format!("at least {}", bound(&self.numbers.minimum, &self.times.minimum)),
             (Fault::Maximum, _) => format!("at most {}", bound(&self.numbers.maximum, &self.times.maximum)),
             (Fault::Pattern, _) => {
-                format!("text matching {}", excerpt(self.pattern.as_ref().map_or("", Pattern::source)))
+                let source = excerpt(self.pattern.as_ref().map_or("", Pattern::source));
+                self.pattern_means.map_or_else(|| format!("text matching {source}"), str::to_owned)
             }
             (Fault::NotAllowed, _) => {
                 let numbers = self.allowed_numbers.iter().map(Decimal::to_string);

@@ -19,7 +19,7 @@ impl<'a> Checker<'_, 'a> {
         }
         let written = [("/version", table.version.is_some()), ("/recordChanged", table.record_changed.is_some())];
         for (place, _) in written.into_iter().filter(|&(_, is_set)| is_set && !table.is_writable()) {
-            self.warn(Code::ReadOnly, place, "The table is read-only, so this has no effect.", Fix::Remove);
+            self.problems.warn(Code::ReadOnly, place, "The table is read-only, so this has no effect.", Fix::Remove);
         }
     }
 
@@ -32,11 +32,16 @@ impl<'a> Checker<'_, 'a> {
                 match value {
                     Some(_) if is_time => {
                         let message = "A date and time is null until the row is deleted, so it takes no values.";
-                        self.error(Code::NotApplicable, place, message, Fix::Remove);
+                        self.problems.error(Code::NotApplicable, place, message, Fix::Remove);
                     }
                     Some(value) => self.value(field, value, place),
                     None if is_time => {}
-                    None => self.error(Code::Missing, place, "Give both the deleted and the not-deleted value.", None),
+                    None => self.problems.error(
+                        Code::Missing,
+                        place,
+                        "Give both the deleted and the not-deleted value.",
+                        None,
+                    ),
                 }
             }
             let [deleted, kept] = values.map(|(_, value)| field.read(value.as_ref()?.as_str()).ok());
@@ -78,7 +83,7 @@ impl<'a> Checker<'_, 'a> {
 
     fn require(&mut self, holds: bool, place: &str, message: &str) {
         if !holds {
-            self.error(Code::WrongValue, place, message, None);
+            self.problems.error(Code::WrongValue, place, message, None);
         }
     }
 }

@@ -18,15 +18,15 @@ impl<'a> Checker<'_, 'a> {
         for (index, field) in self.table.fields.iter().enumerate() {
             let at = format_args!("/fields/{index}");
             if field.name.trim().is_empty() {
-                self.error(Code::Missing, format_args!("{at}/name"), "Give this field a name.", None);
+                self.problems.error(Code::Missing, format_args!("{at}/name"), "Give this field a name.", None);
             }
             let columns = field.language_columns().into_iter().map(|(_, column)| column);
             if let Some(taken) = columns.chain([field.name.clone()]).find(|name| !names.insert(name.to_lowercase())) {
                 let fix = unused_name(&field.name, |name| self.table.field_like(name).is_some());
                 let message = format!("Another field is named {}. Choose another name.", quoted(&taken));
-                self.error(Code::DuplicateName, format_args!("{at}/name"), message, Fix::set(fix));
+                self.problems.error(Code::DuplicateName, format_args!("{at}/name"), message, Fix::set(fix));
             }
-            self.printable(&field.name, format_args!("{at}/name"));
+            self.problems.printable(&field.name, format_args!("{at}/name"));
             self.field_type(field, at);
             self.roles(field, at);
             self.values(field, at);
@@ -51,7 +51,7 @@ impl<'a> Checker<'_, 'a> {
             _ => None,
         };
         if let Some(message) = fault {
-            self.error(Code::Bounds, format_args!("{at}/type"), message, None);
+            self.problems.error(Code::Bounds, format_args!("{at}/type"), message, None);
         }
         let is_same = |native: Declared| native.fidelity < Fidelity::Unknown && native.field_type == field.field_type;
         if !field.native_type.is_empty()
@@ -59,7 +59,7 @@ impl<'a> Checker<'_, 'a> {
         {
             let (native, dialect) = (quoted(&field.native_type), self.table.dialect.label());
             let message = format!("{native} is not {dialect}'s name for {}. Remove it.", field.field_type);
-            self.error(Code::NotApplicable, format_args!("{at}/nativeType"), message, Fix::Remove);
+            self.problems.error(Code::NotApplicable, format_args!("{at}/nativeType"), message, Fix::Remove);
         }
     }
 
@@ -91,7 +91,7 @@ impl<'a> Checker<'_, 'a> {
             ),
         ] {
             if has_role && !fits {
-                self.error(Code::NotApplicable, format_args!("{at}/{key}"), message, Fix::Remove);
+                self.problems.error(Code::NotApplicable, format_args!("{at}/{key}"), message, Fix::Remove);
             }
         }
         let is_constant = !field.is_virtual() && field.counter.is_none() && !field.uuid;
@@ -107,7 +107,7 @@ impl<'a> Checker<'_, 'a> {
         let mut sources = sources.iter().filter(|(has, ..)| *has);
         if let (Some((.., first)), Some((_, key, second))) = (sources.next(), sources.next()) {
             let message = format!("A field cannot both {}. Remove one.", listed(&[first, second], "and"));
-            self.error(Code::NotApplicable, format_args!("{at}/{key}"), message, Fix::Remove);
+            self.problems.error(Code::NotApplicable, format_args!("{at}/{key}"), message, Fix::Remove);
         }
     }
 
@@ -129,20 +129,25 @@ impl<'a> Checker<'_, 'a> {
             |name: &&str| from_here.iter().any(|field| field.is_virtual() && field.name.eq_ignore_ascii_case(name));
         if let Some(name) = expression.fields().find(is_later) {
             let message = format!("A virtual field can use only the virtual fields above it, and {name} is not.");
-            self.error(Code::WrongValue, at, message, None);
+            self.problems.error(Code::WrongValue, at, message, None);
         }
     }
 
     fn counter(&mut self, counter: &'a Counter, at: impl Place) {
         if counter.increment() == 0 {
-            self.error(Code::WrongValue, format_args!("{at}/increment"), "An increment cannot be 0.", Fix::Remove);
+            self.problems.error(
+                Code::WrongValue,
+                format_args!("{at}/increment"),
+                "An increment cannot be 0.",
+                Fix::Remove,
+            );
         }
         if counter.from != CounterSource::Internal && counter.name.trim().is_empty() {
             let message = format!("Name the {}.", counter.from.label().to_lowercase());
-            return self.error(Code::Missing, format_args!("{at}/name"), message, None);
+            return self.problems.error(Code::Missing, format_args!("{at}/name"), message, None);
         }
-        self.printable(&counter.name, format_args!("{at}/name"));
-        self.printable(&counter.field, format_args!("{at}/field"));
+        self.problems.printable(&counter.name, format_args!("{at}/name"));
+        self.problems.printable(&counter.field, format_args!("{at}/field"));
         if counter.from == CounterSource::Table {
             self.counter_table(counter, at);
         }
@@ -152,7 +157,7 @@ impl<'a> Checker<'_, 'a> {
     fn counter_table(&mut self, counter: &'a Counter, at: impl Place) {
         let (table, at_field) = (self.catalog.get(self.table.sibling(&counter.name)), format_args!("{at}/field"));
         if counter.field.is_empty() {
-            self.error(
+            self.problems.error(
                 Code::Missing,
                 at_field,
                 "Name the field of the counter table that holds the latest value.",
@@ -162,7 +167,7 @@ impl<'a> Checker<'_, 'a> {
             .and_then(|table| self.field_of(table, &counter.field, at_field))
             .is_some_and(|it| !it.field_type.is_whole())
         {
-            self.error(Code::WrongValue, at_field, "The counter table's field must be an integer.", None);
+            self.problems.error(Code::WrongValue, at_field, "The counter table's field must be an integer.", None);
         }
         if counter.condition.is_empty() {
             return;
@@ -183,7 +188,7 @@ impl<'a> Checker<'_, 'a> {
             }),
         };
         if let Some(message) = fault {
-            self.error(Code::WrongValue, format_args!("{at}/where"), message, None);
+            self.problems.error(Code::WrongValue, format_args!("{at}/where"), message, None);
         }
     }
 
@@ -195,16 +200,21 @@ impl<'a> Checker<'_, 'a> {
         if !(1..=LANGUAGE_LIMIT).contains(&languages.len()) || !languages.iter().all(is_code) {
             let message =
                 format!("List the languages by their codes, such as en and pt-BR, to a limit of {LANGUAGE_LIMIT}.");
-            self.error(Code::WrongValue, format_args!("{at}/languages"), message, None);
+            self.problems.error(Code::WrongValue, format_args!("{at}/languages"), message, None);
         }
         let at = format_args!("{at}/dictionary");
-        self.printable(dictionary, at);
+        self.problems.printable(dictionary, at);
         if !dictionary.is_empty() && self.table.row_key().is_empty() {
-            self.error(Code::ReadOnly, at, "A dictionary finds rows by their key, so give the table one.", None);
+            self.problems.error(
+                Code::ReadOnly,
+                at,
+                "A dictionary finds rows by their key, so give the table one.",
+                None,
+            );
         } else if self.catalog.get(self.table.sibling(dictionary)).is_some() {
             let message =
                 format!("The dictionary is made for this table, so it cannot be the table {dictionary}. Rename it.");
-            self.error(Code::DuplicateName, at, message, Fix::set(format!("{}_texts", self.table.name)));
+            self.problems.error(Code::DuplicateName, at, message, Fix::set(format!("{}_texts", self.table.name)));
         }
     }
 }

@@ -11,18 +11,18 @@ impl<'a> Checker<'_, 'a> {
         if !table.primary_key.is_empty()
             && self.field_list(table, &table.primary_key, "/primaryKey").any(Field::is_virtual)
         {
-            self.error(Code::WrongValue, "/primaryKey", "A virtual field cannot be in the primary key.", None);
+            self.problems.error(Code::WrongValue, "/primaryKey", "A virtual field cannot be in the primary key.", None);
         }
         for (index, key) in table.unique_keys.iter().enumerate() {
-            self.printable(&key.name, format_args!("/uniqueKeys/{index}/name"));
+            self.problems.printable(&key.name, format_args!("/uniqueKeys/{index}/name"));
             self.field_list(table, &key.fields, format_args!("/uniqueKeys/{index}/fields"));
         }
         for (position, index) in table.indexes.iter().enumerate() {
             let at = format_args!("/indexes/{position}");
-            self.printable(&index.name, format_args!("{at}/name"));
+            self.problems.printable(&index.name, format_args!("{at}/name"));
             self.field_list(table, &index.fields, format_args!("{at}/fields"));
             if let Some(stray) = index.descending.iter().find(|name| !index.fields.contains(name)) {
-                self.error(
+                self.problems.error(
                     Code::Dangling,
                     format_args!("{at}/descending"),
                     format!("{stray} is not in this index."),
@@ -34,7 +34,7 @@ impl<'a> Checker<'_, 'a> {
             }
         }
         for (index, check) in table.checks.iter().enumerate() {
-            self.printable(&check.name, format_args!("/checks/{index}/name"));
+            self.problems.printable(&check.name, format_args!("/checks/{index}/name"));
             self.row_expression(&check.expression, format_args!("/checks/{index}/expression"));
         }
     }
@@ -42,12 +42,12 @@ impl<'a> Checker<'_, 'a> {
     pub(super) fn relations(&mut self) {
         for (index, relation) in self.table.relations.iter().enumerate() {
             let at = format_args!("/relations/{index}");
-            self.printable(&relation.name, format_args!("{at}/name"));
+            self.problems.printable(&relation.name, format_args!("{at}/name"));
             let from: Vec<&Field> = self.field_list(self.table, &relation.from, format_args!("{at}/from")).collect();
             self.actions(relation, &from, at);
             let name = relation.target(self.table);
             if relation.table.is_empty() {
-                self.error(
+                self.problems.error(
                     Code::Missing,
                     format_args!("{at}/table"),
                     "Choose the table that the relation leads to.",
@@ -58,12 +58,12 @@ impl<'a> Checker<'_, 'a> {
                     "The relation goes from {}, so it must go to as many.",
                     counted(relation.from.len(), "field")
                 );
-                self.error(Code::WrongValue, format_args!("{at}/to"), message, None);
+                self.problems.error(Code::WrongValue, format_args!("{at}/to"), message, None);
             } else if let Some(target) = self.catalog.get(name) {
                 self.target(relation, &from, target, at);
             } else {
                 let message = format!("The project has no table {name}, so this relation is left out of SQL.");
-                self.warn(Code::Dangling, format_args!("{at}/table"), message, None);
+                self.problems.warn(Code::Dangling, format_args!("{at}/table"), message, None);
             }
         }
     }
@@ -87,7 +87,7 @@ impl<'a> Checker<'_, 'a> {
         } else {
             return;
         };
-        self.warn(Code::Unenforceable, at_to, message, None);
+        self.problems.warn(Code::Unenforceable, at_to, message, None);
     }
 
     fn actions(&mut self, relation: &Relation, from: &[&Field], at: impl Place) {
@@ -95,7 +95,7 @@ impl<'a> Checker<'_, 'a> {
             let mandatory = from.iter().find(|field| self.table.is_mandatory(&field.name));
             if let Some(field) = mandatory.filter(|_| action == Action::SetNull) {
                 let message = format!("{} is mandatory, so it cannot be set to null.", field.name);
-                self.error(Code::WrongValue, format_args!("{at}/{key}"), message, Fix::Remove);
+                self.problems.error(Code::WrongValue, format_args!("{at}/{key}"), message, Fix::Remove);
             }
         }
     }
@@ -103,12 +103,12 @@ impl<'a> Checker<'_, 'a> {
     /// Those of an ordered list of fields that `table` has.
     fn field_list(&mut self, table: &'a Table, names: &[String], at: impl Place) -> std::vec::IntoIter<&'a Field> {
         if names.is_empty() {
-            self.error(Code::Missing, at, "Name at least one field.", None);
+            self.problems.error(Code::Missing, at, "Name at least one field.", None);
         }
         let mut fields: Vec<&Field> = Vec::new();
         for (index, name) in names.iter().enumerate() {
             if fields.iter().any(|field| field.name == *name) {
-                self.error(
+                self.problems.error(
                     Code::DuplicateName,
                     format_args!("{at}/{index}"),
                     format!("{name} is in this list twice."),

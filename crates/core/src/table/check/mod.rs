@@ -6,7 +6,7 @@ mod keys;
 mod sync;
 
 use super::{Catalog, Field, Table};
-use crate::diagnostic::{Code, Diagnostic, Fix};
+use crate::diagnostic::{Code, Diagnostic, Fix, Place, Problems};
 use crate::literal::Literal;
 use crate::path::Path;
 use crate::sql::{Dialect, Expression, is_self_contained};
@@ -18,14 +18,14 @@ pub const FIELD_LIMIT: usize = 2000;
 impl Table {
     /// Every problem of the table, which stands at `at` in its file.
     pub fn check<'a>(&'a self, at: &Path, catalog: &Catalog<'a>) -> Vec<Diagnostic> {
-        let mut checker = Checker { table: self, catalog, at, problems: Vec::new() };
+        let mut checker = Checker { table: self, catalog, problems: Problems::at(at) };
         if self.name.trim().is_empty() {
-            checker.error(Code::Missing, "/name", "Give the table a name.", None);
+            checker.problems.error(Code::Missing, "/name", "Give the table a name.", None);
         }
-        checker.printable(&self.name, "/name");
-        checker.printable(&self.schema, "/schema");
+        checker.problems.printable(&self.name, "/name");
+        checker.problems.printable(&self.schema, "/schema");
         match self.fields.len() {
-            0 => checker.error(Code::EmptyContainer, "/fields", "Add a field to the table.", None),
+            0 => checker.problems.error(Code::EmptyContainer, "/fields", "Add a field to the table.", None),
             1..=FIELD_LIMIT => {
                 checker.fields();
                 checker.keys();
@@ -33,9 +33,14 @@ impl Table {
                 checker.behaviour();
                 checker.sync();
             }
-            _ => checker.error(Code::Limit, "/fields", format!("A table has a limit of {FIELD_LIMIT} fields."), None),
+            _ => checker.problems.error(
+                Code::Limit,
+                "/fields",
+                format!("A table has a limit of {FIELD_LIMIT} fields."),
+                None,
+            ),
         }
-        checker.problems
+        checker.problems.found
     }
 
     /// The sentence on a field that the table does not have, and the field that was probably meant.
@@ -46,52 +51,28 @@ impl Table {
     }
 }
 
-/// A place is a JSON Pointer from the table, which is made into a path only if there is a problem at it.
-trait Place: std::fmt::Display + Copy {}
-
-impl<T: std::fmt::Display + Copy> Place for T {}
-
 struct Checker<'c, 'a> {
     table: &'a Table,
     catalog: &'c Catalog<'a>,
-    at: &'c Path,
-    problems: Vec<Diagnostic>,
+    problems: Problems<'c>,
 }
 
 impl<'a> Checker<'_, 'a> {
-    fn path(&self, place: impl Place) -> Path {
-        Path([self.at.0.clone(), Path::from_pointer(&place.to_string()).0].concat())
-    }
-
-    fn error(&mut self, code: Code, place: impl Place, message: impl Into<String>, fix: impl Into<Option<Fix>>) {
-        self.problems.push(Diagnostic::error(code, self.path(place), message).with_fix(fix));
-    }
-
-    fn warn(&mut self, code: Code, place: impl Place, message: impl Into<String>, fix: impl Into<Option<Fix>>) {
-        self.problems.push(Diagnostic::warning(code, self.path(place), message).with_fix(fix));
-    }
-
-    fn printable(&mut self, name: &str, place: impl Place) {
-        if name.contains(char::is_control) {
-            self.problems.push(Diagnostic::unprintable(name, self.path(place)));
-        }
-    }
-
     /// The field of `table` that a setting names.
     fn field_of(&mut self, table: &'a Table, name: &str, place: impl Place) -> Option<&'a Field> {
         let field = table.field(name);
         if name.is_empty() {
-            self.error(Code::Missing, place, "Choose a field.", None);
+            self.problems.error(Code::Missing, place, "Choose a field.", None);
         } else if field.is_none() {
             let (message, meant) = table.lacks(name);
-            self.error(Code::Dangling, place, message, meant.map(Fix::set));
+            self.problems.error(Code::Dangling, place, message, meant.map(Fix::set));
         }
         field
     }
 
     fn value(&mut self, field: &Field, value: &Literal, place: impl Place) {
         if let Err(misfit) = field.read(value.as_str()) {
-            self.error(Code::WrongValue, place, format!("For {}, {}.", field.name, misfit.message), None);
+            self.problems.error(Code::WrongValue, place, format!("For {}, {}.", field.name, misfit.message), None);
         }
     }
 
@@ -104,7 +85,7 @@ impl<'a> Checker<'_, 'a> {
                 return None;
             }
             Err(why) => {
-                self.error(Code::Syntax, place, why, None);
+                self.problems.error(Code::Syntax, place, why, None);
                 return None;
             }
         };
@@ -112,11 +93,11 @@ impl<'a> Checker<'_, 'a> {
         match (unknown, over) {
             (None, _) => return Some(expression),
             (Some(name), Some(table)) => {
-                self.error(Code::Dangling, place, table.lacks(name).0 + " Text goes in single quotes.", None);
+                self.problems.error(Code::Dangling, place, table.lacks(name).0 + " Text goes in single quotes.", None);
             }
             (Some(name), None) => {
                 let message = format!("A default cannot use a field, such as {name}. Text goes in single quotes.");
-                self.error(Code::WrongValue, place, message, None);
+                self.problems.error(Code::WrongValue, place, message, None);
             }
         }
         None
@@ -126,7 +107,7 @@ impl<'a> Checker<'_, 'a> {
     fn row_expression(&mut self, text: &str, place: impl Place) -> Option<Expression> {
         let expression = self.expression(text, Some(self.table), place)?;
         if expression.parts().any(|part| matches!(part, Expression::Parameter(_))) {
-            self.error(Code::WrongValue, place, "Name a field here without the colon.", None);
+            self.problems.error(Code::WrongValue, place, "Name a field here without the colon.", None);
         }
         Some(expression)
     }

@@ -14,11 +14,11 @@ impl Checker<'_, '_> {
             (None, Some(_)) => "/scheduledExport",
             (Some(_), Some(_)) => {
                 let message = "A scheduled export is the alternative to syncing. Keep one of them.";
-                return self.error(Code::NotApplicable, "/scheduledExport", message, Fix::Remove);
+                return self.problems.error(Code::NotApplicable, "/scheduledExport", message, Fix::Remove);
             }
         };
         if table.store != Store::Datastore {
-            return self.error(
+            return self.problems.error(
                 Code::NotApplicable,
                 place,
                 "Only Datastore data is sent to another database.",
@@ -26,9 +26,11 @@ impl Checker<'_, '_> {
             );
         }
         if let Some(sync) = &table.sync {
-            SyncRule::parse(&sync.rule, table).map_err(|why| self.error(Code::Syntax, "/sync/rule", why, None)).ok();
+            SyncRule::parse(&sync.rule, table)
+                .map_err(|why| self.problems.error(Code::Syntax, "/sync/rule", why, None))
+                .ok();
             if table.row_key().is_empty() {
-                self.error(
+                self.problems.error(
                     Code::ReadOnly,
                     place,
                     "A row is found in the twin by its key, so give the table one.",
@@ -39,19 +41,24 @@ impl Checker<'_, '_> {
         if table.scheduled_export.as_ref().is_some_and(|export| !is_cron(&export.schedule)) {
             let message =
                 "A schedule is minute, hour, day, month and weekday, as cron has them: 0 3 * * * is daily at 03:00.";
-            self.error(Code::Syntax, "/scheduledExport/schedule", message, None);
+            self.problems.error(Code::Syntax, "/scheduledExport/schedule", message, None);
         }
         match (self.catalog.destination, self.catalog.twin_of(table)) {
             (None, _) => {
-                self.warn(Code::Twin, place, "The project names no destination for Datastore data. Choose one.", None);
+                self.problems.warn(
+                    Code::Twin,
+                    place,
+                    "The project names no destination for Datastore data. Choose one.",
+                    None,
+                );
             }
             (Some(Destination::CloudSql), _) if table.scheduled_export.is_some() => {
                 let message =
                     "A scheduled export goes to Spanner or BigQuery, but the project's destination is Cloud SQL.";
-                self.warn(Code::NotApplicable, place, message, Fix::Remove);
+                self.problems.warn(Code::NotApplicable, place, message, Fix::Remove);
             }
             (Some(destination), None) => {
-                self.warn(
+                self.problems.warn(
                     Code::Twin,
                     place,
                     format!("{} has no twin in {}.", table.name, destination.label()),
@@ -61,7 +68,7 @@ impl Checker<'_, '_> {
             (Some(destination), Some(twin)) => {
                 if let differences @ [_, ..] = differences(table, twin).as_slice() {
                     let message = format!("The twin in {} {}.", destination.label(), listed(differences, "and"));
-                    self.warn(Code::Twin, place, message, Fix::Twin);
+                    self.problems.warn(Code::Twin, place, message, Fix::Twin);
                 }
             }
         }

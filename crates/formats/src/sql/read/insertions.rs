@@ -182,7 +182,7 @@ impl SqlValue {
 /// The text of a script. mysqldump writes raw bytes amid its UTF-8, which must not be taken for another encoding.
 pub fn decode_script(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
     if memmem::find(&bytes[..bytes.len().min(4096)], b"SET NAMES utf8").is_none() {
-        return decode_any(bytes);
+        return decode_any(bytes).map(|text| if text.contains('\n') { text } else { text.replace('\r', "\n").into() });
     }
     let (mut text, mut rest) = (String::with_capacity(bytes.len()), bytes);
     while let Some(start) = memmem::find(rest, b"_binary '") {

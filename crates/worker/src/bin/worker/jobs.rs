@@ -1,19 +1,19 @@
 //! Each job, as a few calls into the core.
 
 use js_sys::{Array, Uint8Array};
+use schemawright_core::definition;
 use schemawright_core::diagnostic::{Code, Diagnostic, Noted};
 use schemawright_core::input::{self, Framing};
 use schemawright_core::model::Model;
 use schemawright_core::path::Path;
 use schemawright_core::payload::{self, Inference, RowSink, Schema, Validator};
-use schemawright_core::project::name_clash;
-use schemawright_core::table::Catalog;
+use schemawright_core::project::{Project, name_clash};
 use schemawright_core::text::{self, File, Problem};
-use schemawright_formats::json_schema;
 use schemawright_formats::rows::RowWriter;
+use schemawright_formats::{asyncapi, json_schema};
 use schemawright_worker::{
-    Call, Check, Decode, ExportJsonSchema, Infer, Inferred, Outcome, Preview, Retyped, Stored, Surroundings, Trial,
-    Try, WriteRows,
+    Call, Check, Decode, ExportAsyncApi, ExportJsonSchema, Infer, Inferred, Outcome, Preview, Publish, Retyped, Stored,
+    Surroundings, Trial, Try, WriteRows,
 };
 use web_sys::Blob;
 
@@ -23,10 +23,13 @@ use crate::sheets::Sheets;
 pub fn check(job: &Check) -> Vec<Problem> {
     let top = Path::default();
     let reading = text::read_and(&job.text, |file| match (file, &job.surroundings) {
-        (File::Model(model), Some(Surroundings { taken, neighbours })) => {
-            let project = text::read(neighbours).file.map(File::into_project).unwrap_or_default();
-            let catalog = Catalog::new(model.table().into_iter().chain(project.tables()), project.sync_destination);
-            taken.iter().map(|taken| name_clash(taken, &top)).chain(model.check(&top, &catalog)).collect()
+        (File::Model(model), Some(Surroundings { taken, neighbours, saved })) => {
+            let (around, saved) =
+                (project(neighbours).unwrap_or_default(), saved.as_deref().and_then(|it| project(it).ok()));
+            let saved = saved.as_ref().and_then(|saved| saved.models.first()?.definition());
+            let changes = model.definition().zip(saved).into_iter().flat_map(|(it, saved)| it.check_against(saved));
+            let clash = taken.iter().map(|taken| name_clash(taken, &top));
+            clash.chain(changes).chain(model.check(&top, &around.context(Some(model)))).collect()
         }
         (File::Project(_), Some(_)) => {
             vec![Diagnostic::error(Code::WrongValue, top, "This is a whole project. Bring it in with Open file.")]
@@ -37,12 +40,23 @@ pub fn check(job: &Check) -> Vec<Problem> {
 }
 
 pub fn retyped(job: &Retyped) -> Vec<String> {
-    let schemas = schema(&job.text).ok().zip(schema(&job.earlier).ok());
+    let payload = |text| project(text).ok()?.models.first()?.schema().cloned();
+    let schemas = payload(&job.text).zip(payload(&job.earlier));
     schemas.map(|(schema, earlier)| payload::retyped_columns(&schema, &earlier)).unwrap_or_default()
 }
 
 pub fn export(job: &ExportJsonSchema) -> Outcome<ExportJsonSchema> {
     Ok(json_schema::export(&schema(&job.text)?).map(|value| text::to_json(&value)))
+}
+
+pub fn export_asyncapi(job: &ExportAsyncApi) -> Outcome<ExportAsyncApi> {
+    Ok(Noted { value: text::to_json(&asyncapi::export(&project(&job.project)?)?), notes: Vec::new() })
+}
+
+pub fn publish(job: &Publish) -> Outcome<Publish> {
+    let project = project(&job.project)?;
+    let first = project.models.first().and_then(Model::definition).ok_or("There is no definition.")?;
+    definition::publish(first, &project.context(None).library, &job.transaction_type, &job.message)
 }
 
 pub fn preview(job: &Preview) -> Outcome<Preview> {
@@ -105,9 +119,11 @@ async fn run<S: RowSink>(
     Ok((validator, framings))
 }
 
+fn project(text: &str) -> Result<Project, String> {
+    text::read(text).file.map(File::into_project).ok_or_else(|| "The model has errors.".to_owned())
+}
+
 fn schema(text: &str) -> Result<Schema, String> {
-    match text::read(text).file.and_then(File::into_model) {
-        Some(Model::Payload(schema)) => Ok(schema),
-        _ => Err("The schema has errors.".to_owned()),
-    }
+    let project = project(text)?;
+    project.models.first().ok_or("There is no model.")?.message_schema(&project.context(None))
 }

@@ -6,7 +6,8 @@ mod sheets;
 
 use schemawright_core::text::complete;
 use schemawright_worker::{
-    Call, Check, Complete, Decode, ExportJsonSchema, Infer, Preview, Request, Retyped, Try, WriteRows,
+    Call, Check, Complete, Decode, ExportAsyncApi, ExportJsonSchema, Infer, Preview, Publish, Request, Retyped, Try,
+    WriteRows,
 };
 
 fn main() {
@@ -19,6 +20,8 @@ async fn answer(request: Request, call: &Call) {
         Request::Complete(job) => call.reply::<Complete>(&Ok(complete(&job.before_cursor))),
         Request::Retyped(job) => call.reply::<Retyped>(&Ok(jobs::retyped(&job))),
         Request::ExportJsonSchema(job) => call.reply::<ExportJsonSchema>(&jobs::export(&job)),
+        Request::ExportAsyncApi(job) => call.reply::<ExportAsyncApi>(&jobs::export_asyncapi(&job)),
+        Request::Publish(job) => call.reply::<Publish>(&jobs::publish(&job)),
         Request::Preview(job) => call.reply::<Preview>(&jobs::preview(&job)),
         Request::Decode(job) => call.reply::<Decode>(&jobs::decode(&job, call).await),
         Request::Infer(job) => call.reply::<Infer>(&jobs::infer(&job, call).await),

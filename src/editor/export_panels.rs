@@ -1,10 +1,9 @@
-//! The open model as SQL, which follows its edits.
+//! The open model in other formats, which follow its edits.
 
 use leptos::prelude::*;
 use schemawright_core::sql::Dialect;
-use schemawright_core::text;
 use schemawright_formats::sql::Script;
-use schemawright_worker::ExportSql;
+use schemawright_worker::{ExportJsonSchema, ExportSql};
 
 use super::Editing;
 use crate::browser::worker;
@@ -13,10 +12,7 @@ use crate::widgets::{DialectChoice, ExportView};
 #[component]
 pub fn SqlPanel(editing: Editing, script: Script, dialect: RwSignal<Dialect>) -> impl IntoView {
     let export = worker::derive(move || {
-        let (version, workspace) = (editing.sound_version()?, editing.studio.store.workspace.read_untracked());
-        let project =
-            text::join([&*version.text].into_iter().chain(workspace.neighbours(&editing.id(), &version)), None);
-        Some(ExportSql { project, is_of_first: true, dialect: dialect.get(), script })
+        Some(ExportSql { project: editing.sound_project()?, is_of_first: true, dialect: dialect.get(), script })
     });
     let extension = if script == Script::Tables { "sql" } else { "statements.sql" };
     let file_name = Signal::derive(move || format!("{}.{extension}", editing.version.read().identity.name));
@@ -30,10 +26,23 @@ pub fn SqlPanel(editing: Editing, script: Script, dialect: RwSignal<Dialect>) ->
 }
 
 #[component]
-pub fn WithoutErrors(editing: Editing, children: ChildrenFn) -> impl IntoView {
+fn WithoutErrors(editing: Editing, children: ChildrenFn) -> impl IntoView {
     view! {
         <Show when=move || !editing.has_errors() fallback=|| view! { <p class="empty-state">"Fix the errors to see this."</p> }>
             {children()}
         </Show>
+    }
+}
+
+#[component]
+pub fn JsonSchemaPanel(editing: Editing) -> impl IntoView {
+    let export = worker::derive(move || Some(ExportJsonSchema { text: editing.sound_project()? }));
+    let file_name = Signal::derive(move || format!("{}.schema.json", editing.version.read().identity.name));
+    view! {
+        <WithoutErrors editing>
+            <ExportView export file_name>
+                <span class="hint">"JSON Schema 2020-12"</span>
+            </ExportView>
+        </WithoutErrors>
     }
 }

@@ -77,17 +77,22 @@ impl Data {
 }
 
 #[component]
-pub fn DataInput(data: Data, run: Run, on_infer: Callback<()>) -> impl IntoView {
+pub fn DataInput(data: Data, run: Run, on_infer: Option<Callback<()>>) -> impl IntoView {
+    let infer = on_infer.map(|on_infer| {
+        view! {
+            <button disabled=move || data.is_empty() on:click=move |_| on_infer.run(())>
+                <Icon icon=LuSparkles />
+                "Infer schema"
+            </button>
+        }
+    });
     view! {
         <Show when=move || data.chosen.read().is_empty() fallback=move || view! { <Chosen data /> }>
             <Samples data run />
         </Show>
         <div class="toolbar">
             <FileButton label="Data files" icon=LuFileUp on_files=move |files| data.choose(files) />
-            <button disabled=move || data.is_empty() on:click=move |_| on_infer.run(())>
-                <Icon icon=LuSparkles />
-                "Infer schema"
-            </button>
+            {infer}
             <Show when=move || shell::is_small(&data.chosen.read())>
                 <button on:click=move |_| task::spawn(data.keep_file())>"Keep as samples"</button>
             </Show>

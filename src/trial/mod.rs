@@ -1,6 +1,7 @@
 //! The Try panel: messages in; violations and stored rows out.
 
 mod data;
+mod of_model;
 mod rows;
 mod run;
 mod samples;
@@ -12,6 +13,7 @@ use schemawright_core::wording::listed;
 use strum::VariantArray;
 
 pub use self::data::Data;
+pub use self::of_model::of_model;
 pub use self::run::Subject;
 use self::run::{Run, State};
 use crate::widgets::{Choice, DropTarget, Violations};
@@ -21,7 +23,7 @@ pub fn TryPanel(
     subject: Memo<Subject>,
     data: Data,
     #[prop(into)] on_violation: Callback<Violation>,
-    #[prop(into)] on_infer: Callback<()>,
+    #[prop(into, optional)] on_infer: Option<Callback<()>>,
 ) -> impl IntoView {
     let run = Run::new(subject, data);
     let on_violation = Callback::new(move |violation: Violation| {

@@ -1,23 +1,30 @@
-//! Edits that reach from one table to another.
+//! Edits that reach from one model to another.
 #![allow(clippy::unwrap_used, reason = "a failed assumption should fail the test")]
 
 use schemawright_core::model::Model;
+use schemawright_core::project::Project;
 use schemawright_core::table::{Destination, Store, Table};
 use schemawright_core::text;
 use schemawright_workspace::{Edit, Incoming, ModelId, OnClash, Version, Workspace};
 
-/// With the ids of the orders and of their lines.
-fn shop() -> (Workspace, ModelId, ModelId) {
-    let models = text::read(include_str!("../../../examples/shop.json")).file.unwrap().into_project().models;
+fn open(text: &str) -> (Workspace, Vec<ModelId>) {
+    let mut settings = text::read(text).file.unwrap().into_project();
+    let models = std::mem::take(&mut settings.models);
     let models = models.into_iter().map(|model| Incoming { version: Version::of(model), is_sound: true }).collect();
     let mut workspace = Workspace::default();
     let ids = workspace.apply(Edit::Import {
         name: None,
-        destination: None,
+        settings,
         folders: Vec::new(),
         models,
         on_clash: OnClash::KeepBoth,
     });
+    (workspace, ids)
+}
+
+/// With the ids of the orders and of their lines.
+fn shop() -> (Workspace, ModelId, ModelId) {
+    let (workspace, ids) = open(include_str!("../../../examples/shop.json"));
     (workspace, ids[0].clone(), ids[1].clone())
 }
 
@@ -62,7 +69,10 @@ fn undo_brings_back_a_related_field_and_its_relation() {
 #[test]
 fn duplicating_makes_the_twin_and_then_keeps_it_up_to_date() {
     let (mut workspace, _, lines) = shop();
-    workspace.apply(Edit::SetDestination(Some(Destination::Spanner)));
+    workspace.apply(Edit::Configure {
+        settings: Project { sync_destination: Some(Destination::Spanner), ..Project::default() },
+        burst: None,
+    });
     let changes: [fn(&mut Table); 2] = [
         |table| {
             (table.store, table.sync, table.relations) =
@@ -76,4 +86,25 @@ fn duplicating_makes_the_twin_and_then_keeps_it_up_to_date() {
         workspace.apply(Edit::Twins(vec![lines.clone()]));
         assert_eq!((workspace.project(false).check(), workspace.entries().len()), (vec![], 3));
     }
+}
+
+#[test]
+fn lists_and_endpoints_follow_renames_until_undone() {
+    let (mut workspace, ids) = open(include_str!("../../../tests/fixtures/format-1.definitions.json"));
+    let before = workspace.project(false);
+    for (index, old, new) in
+        [(0, "SaveMeter", "PutMeter"), (1, r#""name": "Reading""#, r#""name": "Tally""#), (3, "Host", "Server")]
+    {
+        let model =
+            text::read(&text::write(&before.models[index]).replace(old, new)).file.unwrap().into_model().unwrap();
+        workspace.apply(Edit::Save { id: ids[index].clone(), model });
+    }
+    let after = workspace.project(false);
+    assert_eq!(after.check(), []);
+    assert_eq!((&*after.endpoints[1].transaction_types[0], &*after.endpoints[1].extension), ("PutMeter", "Server"));
+    assert_eq!(after.models[0].definition().unwrap().lists[0].definition, "Tally");
+    for _ in 0..3 {
+        workspace.undo();
+    }
+    assert_eq!(workspace.project(false), before);
 }

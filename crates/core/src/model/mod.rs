@@ -1,0 +1,183 @@
+//! A model of any kind.
+
+mod identity;
+
+use std::fmt;
+
+use serde::de::{Deserializer, EnumAccess, VariantAccess, Visitor};
+use serde::{Deserialize, Serialize};
+use strum::VariantNames;
+
+pub use self::identity::{Identity, Kind, Namespace};
+use crate::definition::Definition;
+use crate::diagnostic::Diagnostic;
+use crate::extension::Extension;
+use crate::path::{Path, Step};
+use crate::payload::{self, Schema};
+use crate::project::Context;
+use crate::table::Table;
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Model {
+    Payload(Schema),
+    Table(Table),
+    Definition(Definition),
+    Extension(Extension),
+}
+
+macro_rules! accessors {
+    ($kind:ident($content:ty): $get:ident, $get_mut:ident) => {
+        pub fn $get(&self) -> Option<&$content> {
+            if let Self::$kind(content) = self { Some(content) } else { None }
+        }
+
+        pub fn $get_mut(&mut self) -> Option<&mut $content> {
+            if let Self::$kind(content) = self { Some(content) } else { None }
+        }
+    };
+}
+
+impl Model {
+    /// With nothing in it.
+    pub fn blank(Identity { namespace, name }: Identity) -> Self {
+        match namespace {
+            Namespace::Payload { device_type, message_type } => {
+                Self::Payload(Schema { device_type, message_type, ..Schema::new(&name) })
+            }
+            Namespace::Table { store, schema } => Self::Table(Table { schema, store, ..Table::new(&name) }),
+            Namespace::Definition => Self::Definition(Definition { name, ..Definition::default() }),
+            Namespace::Extension => Self::Extension(Extension { name, ..Extension::default() }),
+        }
+    }
+
+    pub fn identity(&self) -> Identity {
+        match self {
+            Self::Payload(Schema { name, device_type, message_type, .. }) => {
+                let namespace =
+                    Namespace::Payload { device_type: device_type.clone(), message_type: message_type.clone() };
+                Identity { namespace, name: name.clone() }
+            }
+            Self::Table(table) => table.full_name().into(),
+            Self::Definition(it) => Identity { namespace: Namespace::Definition, name: it.name.clone() },
+            Self::Extension(it) => Identity { namespace: Namespace::Extension, name: it.name.clone() },
+        }
+    }
+
+    accessors!(Payload(Schema): schema, schema_mut);
+    accessors!(Table(Table): table, table_mut);
+    accessors!(Definition(Definition): definition, definition_mut);
+    accessors!(Extension(Extension): extension, extension_mut);
+
+    /// The messages that are kept with the model, if it is of a kind that has any.
+    pub fn samples(&self) -> Option<&String> {
+        self.schema().map(|it| &it.samples).or(self.definition().map(|it| &it.samples))
+    }
+
+    pub fn samples_mut(&mut self) -> Option<&mut String> {
+        match self {
+            Self::Payload(Schema { samples, .. }) | Self::Definition(Definition { samples, .. }) => Some(samples),
+            Self::Table(_) | Self::Extension(_) => None,
+        }
+    }
+
+    /// What the model's messages are validated by. Fails with a sentence.
+    pub fn message_schema(&self, context: &Context<'_>) -> Result<Schema, String> {
+        match self {
+            Self::Payload(schema) => Ok(schema.clone()),
+            Self::Definition(definition) => definition.message_schema(&context.library),
+            _ => Err(format!("{} has no messages; only a payload schema or a definition has.", self.identity().name)),
+        }
+    }
+
+    /// Every problem of the model, which stands at `at` in its file.
+    pub fn check<'a>(&'a self, at: &Path, context: &Context<'a>) -> Vec<Diagnostic> {
+        match self {
+            Self::Payload(schema) => payload::check(schema, at),
+            Self::Table(table) => table.check(at, &context.catalog),
+            Self::Definition(definition) => definition.check(at, &context.library),
+            Self::Extension(extension) => extension.check(at),
+        }
+    }
+
+    /// This model after another has changed from `before` to `after`, or None if that does not touch it.
+    pub fn following(&self, before: &Self, after: &Self) -> Option<Self> {
+        match (self, before, after) {
+            (Self::Table(own), Self::Table(before), Self::Table(after)) => {
+                own.following(before, after).map(Self::Table)
+            }
+            (Self::Definition(own), Self::Definition(before), Self::Definition(after)) => {
+                own.following(before, after).map(Self::Definition)
+            }
+            _ => None,
+        }
+    }
+
+    /// Notes in `formerly` what has been renamed since `earlier`.
+    pub fn record_renames(&mut self, earlier: &Self) {
+        match (self, earlier) {
+            (Self::Payload(schema), Self::Payload(earlier)) => payload::record_renames(schema, earlier),
+            (Self::Table(table), Self::Table(earlier)) => table.record_renames(earlier),
+            (Self::Definition(it), Self::Definition(earlier)) => it.formerly.record(&earlier.name, &it.name),
+            (Self::Extension(it), Self::Extension(earlier)) => it.formerly.record(&earlier.name, &it.name),
+            _ => {}
+        }
+    }
+
+    /// Adds `text` to the description of the innermost part of the model that `at` is in.
+    pub fn describe(&mut self, at: &Path, text: &str) {
+        let description = match (self, at.0.as_slice()) {
+            (Self::Payload(schema), _) => {
+                let item = payload::Address::enclosing(at).and_then(|address| schema.root.get_mut(&address));
+                item.map_or(&mut schema.description, |item| &mut item.description)
+            }
+            (Self::Table(table), [Step::Key(key), Step::Index(index), ..]) if key == "fields" => {
+                table.fields.get_mut(*index).map_or(&mut table.description, |field| &mut field.description)
+            }
+            (Self::Definition(it), [Step::Key(key), Step::Index(index), ..]) if key == "properties" => {
+                it.properties.get_mut(*index).map_or(&mut it.description, |property| &mut property.description)
+            }
+            (
+                Self::Table(Table { description, .. })
+                | Self::Definition(Definition { description, .. })
+                | Self::Extension(Extension { description, .. }),
+                _,
+            ) => description,
+        };
+        if !description.is_empty() {
+            description.push(' ');
+        }
+        description.push_str(text);
+    }
+}
+
+/// The derived form of a tagged enum buffers its content, which would hide each value's place from the text reader.
+impl<'de> Deserialize<'de> for Model {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_enum(Self::ENUM, Kind::VARIANTS, ModelVisitor)
+    }
+}
+
+impl Model {
+    /// The name under which a model asks the text reader to go by its `kind`.
+    pub(crate) const ENUM: &str = "Model";
+}
+
+struct ModelVisitor;
+
+impl<'de> Visitor<'de> for ModelVisitor {
+    type Value = Model;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a model")
+    }
+
+    fn visit_enum<A: EnumAccess<'de>>(self, model: A) -> Result<Model, A::Error> {
+        match model.variant()? {
+            (Kind::Payload, content) => content.newtype_variant().map(Model::Payload),
+            (Kind::Table, content) => content.newtype_variant().map(Model::Table),
+            (Kind::Definition, content) => content.newtype_variant().map(Model::Definition),
+            (Kind::Extension, content) => content.newtype_variant().map(Model::Extension),
+        }
+    }
+}
