@@ -5,7 +5,7 @@ use leptos::html::Div;
 use leptos::prelude::*;
 use schemawright_core::extension::{Deployment, SecureSetting};
 use schemawright_core::model::{Kind, Model};
-use schemawright_core::text::{ID_PREFIX, Secret};
+use schemawright_core::text::Secret;
 use schemawright_core::wording::counted;
 use strum::VariantArray;
 
@@ -51,7 +51,14 @@ fn setting(setting: Part<SecureSetting>, shows_all: RwSignal<bool>) -> AnyView {
     let (store, secret) = (setting.root.studio.store, part!(setting.secret));
     let (id, is_shown, is_kept) = (secret.watch(String::clone), RwSignal::new(false), RwSignal::new(true));
     let (value, typed_id) = (RwSignal::new(String::new()), RwSignal::new(None::<String>));
+    let is_left = StoredValue::new(false);
     Effect::new(move || is_shown.set(shows_all.get()));
+    // When a setting is removed, this row passes to the next one, which nobody asked to view.
+    Effect::new(move || {
+        if typed_id.get_untracked() != Some(id.get()) {
+            is_shown.set(shows_all.get_untracked());
+        }
+    });
     Effect::new(move || {
         let (id, is_shown) = (id.get(), is_shown.get());
         store.secrets.track();
@@ -65,8 +72,11 @@ fn setting(setting: Part<SecureSetting>, shows_all: RwSignal<bool>) -> AnyView {
         }
     });
     let on_input = move |event| {
-        let own =
-            typed_id.get().filter(|typed| *typed == id.get()).unwrap_or_else(|| format!("{ID_PREFIX}{}", unique_id()));
+        // A value that is entered again takes the id that waits for it, and so leaves the model as it is.
+        let is_same =
+            (typed_id.get() == Some(id.get()) && !is_left.get_value()) || (!is_kept.get() && !id.read().is_empty());
+        let own = if is_same { id.get() } else { Secret::id(&unique_id()) };
+        is_left.set_value(false);
         value.set(event_target_value(&event));
         is_kept.set(!value.read().is_empty());
         typed_id.set(Some(own.clone()));
@@ -95,7 +105,7 @@ fn setting(setting: Part<SecureSetting>, shows_all: RwSignal<bool>) -> AnyView {
                 placeholder=placeholder
                 prop:value=value
                 on:input=on_input
-                on:blur=move |_| drop(typed_id.try_set(None))
+                on:blur=move |_| _ = is_left.try_set_value(true)
             />
         </Labelled>
         <button on:click=move |_| is_shown.set(!is_shown.get())>

@@ -6,13 +6,14 @@ import { expect, read, test } from "./support/studio.js";
 
 const EVERY_SETTING = "tests/fixtures/format-1.definitions.json";
 const editor = (studio) => studio.page.locator(".definition-form");
+const problems = (studio) => studio.page.getByRole("list", { name: "Problems" });
 const rows = (scope) => scope.locator(".listing tbody tr");
-const showList = (studio) => studio.page.getByRole("link", { name: "Schema definitions" }).click();
+const showList = (studio) => studio.page.getByRole("link", { name: "Schema definitions", exact: true }).click();
 
 async function start(studio, entityType, name) {
   await studio.click("New definition", studio.page.getByRole("navigation"));
+  await studio.name(name);
   await studio.field("Entity Type").selectOption(entityType);
-  await studio.field("Name", editor(studio)).fill(name);
 }
 
 async function add(studio, tab, label, text) {
@@ -85,7 +86,7 @@ test("Customer, OrderLine and SalesOrder are built by clicks, route a message an
   await studio.goTo("SalesOrder");
   await studio.tab("Endpoints");
   await addEndpoint(studio, "Shop", "publisher", "SaveSalesOrder");
-  await expect(studio.footer).toContainText("SaveSalesOrder has a publisher, but no subscriber.");
+  await expect(problems(studio)).toContainText("SaveSalesOrder has a publisher, but no subscriber.");
   await addEndpoint(studio, "ERP", "subscriber", "SaveSalesOrder");
   await addEndpoint(studio, "CRM", "subscriber", "SaveCustomer");
   await expect(studio.storage).toHaveText("Saved");
@@ -99,7 +100,7 @@ test("Customer, OrderLine and SalesOrder are built by clicks, route a message an
   await studio.field("Message to publish").fill('{"BuyerId": "C-1", "Lines": [{"Quantity": 0.10}]}');
   await studio.click("Publish");
   await expect(studio.field("Receivers").getByRole("listitem")).toHaveText(["ERP › Main"]);
-  await expect(delivery).toContainText(/"Quantity": 0\.10.*"\/BuyerId": \{ "Name": "Acme <b>" \}/);
+  await expect(delivery).toContainText(/"Quantity": 0\.10.*"\/BuyerId": \{ "Name": "Acme <b>" \}/s);
 });
 
 test("a saved definition keeps its type, but a copy may have another", async ({ studio }) => {
@@ -108,12 +109,12 @@ test("a saved definition keeps its type, but a copy may have another", async ({ 
   const saved = await studio.downloadModel();
   await studio.tab("Text");
   await studio.setText(saved.replace('"subType": "Vendor"', '"subType": "Carrier"'));
-  await expect(studio.footer).toContainText("The sub-type cannot change once it is saved.");
+  await expect(problems(studio)).toContainText("The sub-type cannot change once it is saved.");
   await studio.click("Duplicate as");
   await studio.tab("Form");
   await expect(studio.field("Sub-Type")).toHaveValue("Carrier");
   await studio.field("Sub-Type").fill("vendors");
-  await studio.click('Change to "Vendor"', studio.footer);
+  await studio.click('Change to "Vendor"', problems(studio));
   await expect(studio.field("Sub-Type")).toHaveValue("Vendor");
 });
 
@@ -165,4 +166,18 @@ test("the exports pass their parsers, and mean what the definitions do", async (
     ["receive", "SaveMeter", "Meter"],
   ]);
   expect((await new Parser().parse(text.replace('"send"', '"shout"'))).document).toBeUndefined();
+});
+
+test("a half-typed date is not dropped, and samples in an array stay one", async ({ studio }) => {
+  await openFixture(studio, "Meter");
+  await studio.samples.fill('[{"Serial": 1}]');
+  await studio.tab("Chat form");
+  await studio.field("Serial number").fill("2");
+  await studio.field("Fitted").pressSequentially("0425");
+  await studio.click("Make the message");
+  await expect(studio.field("Fitted")).toHaveAttribute("aria-invalid", "true");
+  await studio.field("Fitted").fill("2031-04-25T10:30");
+  await studio.click("Add to the samples");
+  await studio.tab("Try");
+  await expect(studio.status).toHaveText("2 records: 2 valid, 0 invalid");
 });

@@ -28,7 +28,7 @@ const withSetting = (name, value) =>
 
 async function create(studio, value) {
   await studio.click("New extension", studio.page.getByRole("navigation"));
-  await studio.field("Extension name").fill("Typed");
+  await studio.name("Typed");
   await studio.field("Deployment method").selectOption("Cloud-based");
   await studio.click("Add setting");
   await studio.field("Setting name").fill("ApiKey");
@@ -45,6 +45,7 @@ test("a planted secret is in no output and not in the raw database", async ({ st
   await studio.open(file("opened.json", withSetting("Opened", SECRETS[2])));
   await studio.goTo("Opened");
   await studio.click("New extension", studio.page.getByRole("navigation"));
+  await studio.name("Pasted");
   await studio.tab("Text");
   await studio.setText(withSetting("Pasted", SECRETS[1]));
   await expect(studio.text).toContainText('"secret"');
@@ -75,7 +76,6 @@ test("a planted secret is in no output and not in the raw database", async ({ st
   const missing = elsewhere.page.getByRole("region", { name: "Run" }).getByRole("listitem");
   await expect(missing).toHaveText(["Typed › ApiKey", "Opened › Token", "Pasted › Token"]);
   await elsewhere.field("Value").fill("again");
-  await elsewhere.save();
   await expect(missing).toHaveCount(2);
 });
 
@@ -84,6 +84,36 @@ test("Cancel brings back the saved value", async ({ studio }) => {
   await studio.field("Value").fill("second");
   await studio.click("Cancel", studio.footer);
   await studio.goTo("Typed");
+  await studio.click("View");
+  await expect(studio.field("Value")).toHaveValue("first");
+});
+
+test("a value can be finished after a look elsewhere, and is not typed into the text", async ({ studio }) => {
+  await create(studio, "old");
+  await studio.field("Value").pressSequentially("first");
+  await studio.field("Setting name").focus();
+  await studio.field("Value").press("End");
+  await studio.keys("-second");
+  await studio.save();
+  await studio.click("View");
+  await expect(studio.field("Value")).toHaveValue("first-second");
+
+  await studio.tab("Text");
+  await studio.setText(withSetting("Typed", ""));
+  for (const key of Array(4).fill("ArrowLeft")) await studio.page.keyboard.press(key);
+  await studio.keys("zq");
+  await expect(studio.page.getByText("cannot be typed into the text").first()).toBeVisible();
+  await expect(studio.text).toContainText('"value":""');
+  expect((await everythingStored(studio.page)).text).not.toMatch(/value\\":\\"[zq]/);
+});
+
+test("another tab leaves a deleted value for undo", async ({ studio, visit }) => {
+  await create(studio, "first");
+  await studio.click("Remove");
+  await studio.save();
+  await visit();
+  await studio.click("Undo");
+  await studio.click("Undo");
   await studio.click("View");
   await expect(studio.field("Value")).toHaveValue("first");
 });

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use leptos::prelude::*;
 use schemawright_core::definition::{Control, FormField, FormGroup};
-use web_sys::{Event, SubmitEvent};
+use web_sys::{Element, Event, SubmitEvent};
 
 use super::watch;
 use crate::browser;
@@ -40,8 +40,13 @@ pub fn ChatForm(
     };
     let keep = move |_| {
         let line: String = message.get().unwrap_or_default().lines().map(str::trim).collect();
-        data.enter(format!("{}\n{line}\n", data.samples.read().trim_end()).trim_start().to_owned());
-        toast("Added to the samples.");
+        let samples = data.samples.get();
+        data.enter(match samples.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).map(str::trim) {
+            Some("") => format!("{line}\n"),
+            Some(items) => format!("[{items},\n{line}]\n"),
+            None => format!("{}\n{line}\n", samples.trim_end()).trim_start().to_owned(),
+        });
+        toast("Added to the samples. Once they are saved, foreign keys find it by its Id.");
     };
     view! {
         <Show
@@ -68,7 +73,11 @@ fn field(field: FormField, entered: RwSignal<ByField>, problems: Memo<ByField>) 
     let value = Memo::new(move |_| entered.read().get(&*name.read_value()).unwrap_or(&initial).clone());
     let problem = Memo::new(move |_| problems.read().get(&*name.read_value()).cloned());
     let set = move |text: String| drop(entered.write().insert(name.get_value(), text));
-    let on_input = move |event: Event| set(event_target_value(&event));
+    // A date that is half typed has no value, and gives no input event.
+    let on_input = move |event: Event| {
+        let is_unfinished = event_target::<Element>(&event).matches(":invalid").unwrap_or(false);
+        set(if is_unfinished { "unfinished".to_owned() } else { event_target_value(&event) });
+    };
     // The browser's own number input would take the digits through floating point, and its times have no zone.
     let (r#type, mode, unit) = match field.control.control {
         Control::Number => ("text", Some("decimal"), ""),
@@ -87,7 +96,7 @@ fn field(field: FormField, entered: RwSignal<ByField>, problems: Memo<ByField>) 
         _ => {
             let first = value.get_untracked();
             let first = if unit.is_empty() { first } else { first.trim_end_matches('Z').to_owned() };
-            view! { <input type=r#type inputmode=mode value=first on:input=on_input /> }.into_any()
+            view! { <input type=r#type inputmode=mode value=first step="any" on:input=on_input on:keyup=move |event| on_input(event.into()) /> }.into_any()
         }
     };
     let control = control

@@ -34,12 +34,14 @@ pub fn form(editing: Editing) -> AnyView {
         false
     });
     let is_saved = Memo::new(move |_| editing.studio.store.workspace.read().saved(&editing.id()).is_some());
+    let has_type = watch(editing, |own, library| library.type_of(own).is_some());
+    let is_fixed = Memo::new(move |_| is_saved.get() && has_type.get());
     let is_incomplete = definition.watch(|definition| !definition.is_complete());
     let duplicate = move |_| shell::duplicate_model(editing.studio, &editing.id()).unwrap_or_default();
     view! {
         <div class="form definition-form" node_ref=form>
             <div class="schema-fields">
-                <fieldset disabled=is_saved title=move || is_saved.get().then_some("This cannot change once it is saved.")>
+                <fieldset disabled=is_fixed title=move || is_fixed.get().then_some("This cannot change once it is saved.")>
                     {typed(part!(definition.entity_type as "entityType"), part!(definition.sub_type as "subType"))}
                 </fieldset>
                 {inputs::text("Name", "", part!(definition.name))}

@@ -132,7 +132,13 @@ impl Editing {
     }
 
     pub fn set_text(self, text: &str, field: Option<String>) {
+        let is_keystroke = text.chars().count().abs_diff(self.version.get_untracked().text.chars().count()) == 1;
         let (text, secrets) = text::take_secrets(text, browser::unique_id);
+        if is_keystroke && !secrets.is_empty() {
+            // The editor has the keystroke already, and takes the text again at any request to show something.
+            self.reveal.notify();
+            return toast("A secret value cannot be typed into the text. Enter it in the form, or paste it whole.");
+        }
         self.set(Version::read(&text, Some(&self.version.get_untracked().identity)), field);
         if !secrets.is_empty() {
             self.studio.store.keep_secrets(secrets);

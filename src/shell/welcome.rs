@@ -96,11 +96,13 @@ async fn recognise(text: String) -> Recognised {
     let recognised = if text::is_ours(&text) {
         let (kind, action) =
             if text::is_project(&text) { ("project", "Open project") } else { ("model", "Open model") };
-        worker::run(Check { text, surroundings: None }).await.map(|problems| Recognised {
-            sentence: format!("Recognised a Schemawright {kind}, with {}.", counted(problems.len(), "problem")),
-            notes: problems.into_iter().map(open::located).collect(),
-            action: Some(action),
-        })
+        worker::run(Check { text: text::take_secrets(&text, String::new).0, surroundings: None }).await.map(
+            |problems| Recognised {
+                sentence: format!("Recognised a Schemawright {kind}, with {}.", counted(problems.len(), "problem")),
+                notes: problems.into_iter().map(open::located).collect(),
+                action: Some(action),
+            },
+        )
     } else if is_script(&text) {
         Ok(Recognised { sentence: "Recognised SQL.".to_owned(), notes: Vec::new(), action: Some("Preview the import") })
     } else {

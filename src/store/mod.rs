@@ -4,12 +4,14 @@ mod database;
 mod sandbox;
 mod secrets;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use futures::lock::Mutex;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use schemawright_core::project::Project;
+use schemawright_core::text::Secret;
 use schemawright_workspace::{Edit, ModelId, Records, Tab, Workspace};
 use wasm_bindgen::prelude::*;
 use web_sys::BroadcastChannel;
@@ -56,6 +58,8 @@ struct Link {
     database: Mutex<Result<Database, String>>,
     /// Held from reading the sandbox to writing it back.
     sandbox_turn: Mutex<()>,
+    /// With their projects. They wait here, in order, since the lock does not serve its waiters in order.
+    unsealed: RefCell<Vec<(String, Secret)>>,
     other_tabs: BroadcastChannel,
     tab: Tab,
 }
@@ -65,6 +69,7 @@ impl Store {
         let link = Link {
             database: Mutex::new(Err(String::new())),
             sandbox_turn: Mutex::new(()),
+            unsealed: RefCell::default(),
             other_tabs: BroadcastChannel::new("schemawright").unwrap_throw(),
             tab: preferences::new_tab(),
         };
@@ -165,7 +170,7 @@ impl Store {
                     self.set_workspace.write().merge(&records);
                 }
             }
-            if self.status.get_untracked() != Status::Stored {
+            if self.status.get_untracked() != Status::Stored && link.unsealed.borrow().is_empty() {
                 self.set_status.set(Status::Stored);
             }
             Ok(())
@@ -208,12 +213,9 @@ impl Store {
             self.set_project.set(Some(project.clone()));
         };
         let opened = self.with_database(async |database| {
-            // Secrets are read first, since a model is stored before its secret is.
-            let (secrets, records) = (database.secrets(&project).await?, database.records(&project).await?);
+            let records = database.records(&project).await?;
+            secrets::sweep(database, &project, &records).await.unwrap_or_default();
             show(&records);
-            for (id, _) in secrets.iter().filter(|(id, _)| !records.values().any(|text| text.contains(id))) {
-                database.write_secret(&project, id, None).await.unwrap_or_default();
-            }
             Ok(())
         });
         match opened.await {

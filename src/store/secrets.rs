@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use schemawright_core::model::Model;
 use schemawright_core::text::Secret;
+use schemawright_workspace::Records;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{AesGcmParams, AesKeyGenParams, CryptoKey, SubtleCrypto};
@@ -14,6 +15,7 @@ use super::{Status, Store};
 use crate::widgets::toast;
 
 const CIPHER: &str = "AES-GCM";
+const WEEK_MILLIS: f64 = 7.0 * 24.0 * 3_600_000.0;
 
 impl Store {
     /// An empty value is not kept.
@@ -25,10 +27,12 @@ impl Store {
             );
         }
         self.set_status.maybe_update(|status| (*status == Status::Stored).then(|| *status = Status::Writing).is_some());
+        let link = self.link.get_value();
+        link.unsealed.borrow_mut().extend(secrets.into_iter().map(|secret| (project.clone(), secret)));
         spawn_local(async move {
             let kept = self.with_database(async |database| {
-                let key = key(database).await?;
-                for Secret { id, value } in secrets {
+                let (secrets, key) = (link.unsealed.take(), key(database).await?);
+                for (project, Secret { id, value }) in secrets {
                     database
                         .write_secret(
                             &project,
@@ -74,6 +78,22 @@ impl Store {
     }
 }
 
+/// Removes the values that no record has used for a week. Until then, another tab's undo may want them back.
+pub(super) async fn sweep(database: &Database, project: &str, records: &Records) -> indexed_db_futures::Result<()> {
+    let now = js_sys::Date::now();
+    for (id, sealed) in database.secrets(project).await? {
+        let (sealed, is_used) = (Array::from(&sealed), records.values().any(|text| text.contains(&id)));
+        let changed = match (is_used, sealed.get(2).as_f64()) {
+            (true, Some(_)) => Some(sealed.slice(0, 2)),
+            (false, None) => Some(sealed.concat(&Array::of1(&now.into()))),
+            (false, Some(since)) if now - since > WEEK_MILLIS => None,
+            _ => continue,
+        };
+        database.write_secret(project, &id, changed.map(Into::into)).await?;
+    }
+    Ok(())
+}
+
 async fn key(database: &Database) -> indexed_db_futures::Result<CryptoKey> {
     let uses = Array::of2(&"encrypt".into(), &"decrypt".into());
     let new =
@@ -81,7 +101,7 @@ async fn key(database: &Database) -> indexed_db_futures::Result<CryptoKey> {
     Ok(database.secret_key(new).await?.unchecked_into())
 }
 
-/// A nonce, and the ciphertext.
+/// A nonce and the ciphertext, to which a sweep adds since when they are unused.
 async fn seal(key: &CryptoKey, value: &str) -> Result<JsValue, JsValue> {
     let nonce = Uint8Array::new_with_length(12);
     window().crypto()?.get_random_values_with_js_u8_array(&nonce)?;

@@ -18,12 +18,13 @@ pub fn CodeView(text: Signal<String>, file_name: Signal<String>, children: Child
             (start, _) => format!("{start}\n… Copy or download for the rest."),
         })
     };
+    let is_empty = move || text.read().is_empty();
     view! {
         <div class="toolbar">
-            {children()} <span class="spacer"></span> <button on:click=move |_| copy_and_say(text.get())>
+            {children()} <span class="spacer"></span> <button disabled=is_empty on:click=move |_| copy_and_say(text.get())>
                 <Icon icon=LuCopy />
                 "Copy"
-            </button> <button on:click=move |_| files::download_text(&file_name.get(), &text.get())>
+            </button> <button disabled=is_empty on:click=move |_| files::download_text(&file_name.get(), &text.get())>
                 <Icon icon=LuDownload />
                 "Download"
             </button>

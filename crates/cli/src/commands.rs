@@ -81,6 +81,7 @@ pub fn export_json_schema(models: &Models) -> Result<Verdict> {
 }
 
 pub fn export_asyncapi(models: &Models) -> Result<Verdict> {
+    ensure!(models.model.is_none(), "AsyncAPI describes a whole project; leave out --model");
     let Some(selection) = models::select(models, &[Kind::Definition])? else { return Ok(Verdict::HasErrors) };
     ensure!(
         selection.models().any(|model| model.definition().is_some()),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use schemawright_core::model::{Identity, Kind, Model};
 use schemawright_core::payload::Schema;
 use schemawright_core::project::Project;
@@ -21,7 +21,7 @@ impl Source {
         let bytes = data::read(file, text::SIZE_LIMIT)?;
         let text = input::decode(&bytes).map_err(|why| anyhow!(why)).with_context(|| data::cannot_read(file))?;
         // An excerpt must not put a secret in a log.
-        let (text, secrets) = text::take_secrets(&text, || "0".repeat(12));
+        let (text, secrets) = text::take_secrets(&text, String::new);
         if !secrets.is_empty() {
             eprintln!("warning: {} holds secret values in the clear; take them out", data::name(file));
         }
@@ -44,6 +44,11 @@ impl Selection {
 
     pub fn schemas(&self) -> Result<Vec<Schema>> {
         let context = self.project.context(None);
+        let used = context.library.with_items(self.models().filter_map(Model::definition));
+        let mut lists = used.iter().filter_map(|name| context.library.get(name)).flat_map(|it| &it.lists);
+        if let Some(list) = lists.find(|list| context.library.get(&list.definition).is_none()) {
+            bail!("the items of {} need the definition {}; use the whole project's file", list.name, list.definition);
+        }
         self.models().map(|model| model.message_schema(&context).map_err(|why| anyhow!(why))).collect()
     }
 
@@ -65,8 +70,14 @@ pub fn select(models: &Models, likely: &[Kind]) -> Result<Option<Selection>> {
         if chosen.iter().any(is_likely) {
             chosen.retain(is_likely);
         }
-        problems
-            .retain(|problem| text::model_index(&problem.diagnostic.path).is_none_or(|index| chosen.contains(&index)));
+        let used = project
+            .context(None)
+            .library
+            .with_items(chosen.iter().filter_map(|&index| project.models[index].definition()));
+        let is_used = |index: usize| project.models[index].definition().is_some_and(|it| used.contains(&*it.name));
+        problems.retain(|it| {
+            text::model_index(&it.diagnostic.path).is_none_or(|index| chosen.contains(&index) || is_used(index))
+        });
         selection = Some(Selection { project, chosen, is_named: models.model.is_some() });
     }
     anstream::eprint!("{}", render::problems(&source, &problems));

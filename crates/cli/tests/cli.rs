@@ -169,6 +169,14 @@ fn messages_against_a_definition() {
 }
 
 #[test]
+fn the_errors_of_a_list_s_items_stop_their_holder() {
+    let broken = include_str!("../../../examples/plant.json").replace(r#""name": "Quantity""#, r#""name": "Quantty""#);
+    let codes =
+        ["SalesOrder", "Customer"].map(|name| run(&format!("export - --to json-schema --model {name}"), &broken).code);
+    assert_eq!(codes, [1, 0]);
+}
+
+#[test]
 fn a_secret_is_in_no_excerpt() {
     let extension = r#"{"schemawright": 1, "kind": "extension", "name": "", "secureSettings": [{"name": "Key", "value": "hunter2"}]}"#;
     let ran = run("check -", extension);

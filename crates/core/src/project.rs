@@ -108,22 +108,11 @@ impl Project {
         }
     }
 
-    /// Has the endpoints follow a model's change. `is_kept` says whether another definition still has a transaction type.
-    pub fn follow(&mut self, before: &Model, after: &Model, is_kept: impl Fn(&str) -> bool) {
-        for endpoint in &mut self.endpoints {
-            if let Some((_, after)) =
-                before.extension().zip(after.extension()).filter(|(it, _)| it.name == endpoint.extension)
-            {
-                endpoint.extension.clone_from(&after.name);
-            }
-            let renamed = after
-                .definition()
-                .zip(before.definition())
-                .into_iter()
-                .flat_map(|(it, old)| it.renamed_transaction_types(old));
-            for (old, new) in renamed.filter(|(old, _)| !is_kept(old)) {
-                endpoint.transaction_types.iter_mut().filter(|name| *name == old).for_each(|name| name.clone_from(new));
-            }
+    /// Has the endpoints follow an extension's rename.
+    pub fn follow(&mut self, before: &Model, after: &Model) {
+        let Some((before, after)) = before.extension().zip(after.extension()) else { return };
+        for endpoint in self.endpoints.iter_mut().filter(|it| it.extension == before.name) {
+            endpoint.extension.clone_from(&after.name);
         }
     }
 

@@ -93,11 +93,10 @@ impl Workspace {
             Edit::Fork(id) => imported.extend(change.fork(id)),
             Edit::Delete(id) => change.delete(id),
             Edit::Swap(one, other) => change.swap(&one, &other),
-            Edit::Import { name, settings: theirs, folders, models, on_clash } => {
-                let mut settings = Project::clone(&change.workspace.settings());
-                settings.add_settings(&theirs);
-                change.configure(settings);
-                imported = change.import(name, folders, models, on_clash);
+            Edit::Import { name, settings, folders, models, on_clash } => {
+                name.into_iter().for_each(|name| change.set(Key::Name, Some(Document::Name(name))));
+                folders.into_iter().for_each(|folder| change.add_folder(folder));
+                imported = change.import(settings, models, on_clash);
             }
             Edit::DeleteUnreadable(record) => change.set(Key::Unreadable(record), None),
         }
@@ -136,6 +135,13 @@ impl Workspace {
 
     pub(crate) fn holders(&self) -> HashMap<Identity, ModelId> {
         self.entries().into_iter().map(|entry| (entry.identity, entry.id)).collect()
+    }
+
+    /// Whether that leaves what was fixed when the model was saved.
+    fn can_become(&self, id: &ModelId, version: &Version) -> bool {
+        let saved = self.saved(id).and_then(|saved| saved.model.as_ref()?.definition());
+        let new = version.model.as_ref().and_then(Model::definition);
+        saved.zip(new).is_none_or(|(saved, new)| new.check_against(saved).is_empty())
     }
 
     fn holds(&self, id: &ModelId, version: &Version) -> bool {
@@ -262,21 +268,10 @@ impl Change<'_> {
         }
     }
 
-    fn import(
-        &mut self,
-        name: Option<String>,
-        folders: Vec<Folder>,
-        models: Vec<Incoming>,
-        on_clash: OnClash,
-    ) -> Vec<ModelId> {
-        if let Some(name) = name {
-            self.set(Key::Name, Some(Document::Name(name)));
-        }
-        for folder in folders {
-            self.add_folder(folder);
-        }
+    /// What comes in follows those of its own models that have to take another name.
+    fn import(&mut self, mut theirs: Project, models: Vec<Incoming>, on_clash: OnClash) -> Vec<ModelId> {
         let mut holders = self.workspace.holders();
-        let mut imported = Vec::new();
+        let (mut imported, mut written, mut renamed) = (Vec::new(), Vec::new(), Vec::new());
         for Incoming { mut version, is_sound } in models {
             // Two models of the file may share an identity; the second must not take the place of the first.
             let holder = holders.get(&version.identity).map(|id| (id.clone(), imported.contains(id)));
@@ -285,19 +280,30 @@ impl Change<'_> {
                     imported.push(id);
                     continue;
                 }
-                (Some((id, false)), OnClash::Replace) => id,
-                _ => {
+                (Some((id, false)), OnClash::Replace) if self.workspace.can_become(&id, &version) => id,
+                (holder, _) => {
                     let identity = unused(&version.identity, &holders);
                     if identity != version.identity {
-                        version = version.with_identity(&identity);
+                        let numbered = version.with_identity(&identity);
+                        let before = std::mem::replace(&mut version, numbered).model;
+                        renamed
+                            .extend(before.zip(version.model.clone()).filter(|_| matches!(holder, Some((_, false)))));
                     }
                     self.workspace.new_id()
                 }
             };
             holders.insert(version.identity.clone(), id.clone());
             imported.push(id.clone());
+            written.push(id.clone());
             if is_sound { self.store(id, version) } else { self.draft(id, version) }
         }
+        for (before, after) in &renamed {
+            theirs.follow(before, after);
+            self.have_follow(written.iter().cloned(), before, after);
+        }
+        let mut settings = Project::clone(&self.workspace.settings());
+        settings.add_settings(&theirs);
+        self.configure(settings);
         imported
     }
 }

@@ -10,7 +10,7 @@ use schemawright_core::text;
 use crate::document::{Document, Version};
 use crate::edit::Change;
 use crate::key::Key;
-use crate::{Entry, ModelId, Workspace};
+use crate::{ModelId, Workspace};
 
 impl Workspace {
     /// A project with nothing but what this one holds beside its models and folders.
@@ -81,17 +81,22 @@ impl Change<'_> {
     /// Has the endpoints, the other models and their drafts follow the change of the model `id`.
     pub(crate) fn follow(&mut self, id: &ModelId, before: &Model, after: &Model) {
         let mut settings = Project::clone(&self.workspace.settings());
-        settings.follow(before, after, |name| {
-            let mut others = self.workspace.saved_as(Model::definition).filter(|(other, ..)| *other != id);
-            others.any(|(_, other, _)| other.transaction_types.iter().any(|own| own == name))
-        });
+        settings.follow(before, after);
         self.configure(settings);
+        let others = self.workspace.entries().into_iter().map(|entry| entry.id).filter(|other| other != id);
+        self.have_follow(others, before, after);
+    }
+
+    pub(crate) fn have_follow(&mut self, ids: impl IntoIterator<Item = ModelId>, before: &Model, after: &Model) {
         let followed = |version: &Version| {
             version.model.as_ref()?.following(before, after)?;
             version.described()?.following(before, after).map(Version::of)
         };
-        for Entry { id: other, .. } in self.workspace.entries().into_iter().filter(|entry| entry.id != *id) {
-            self.rewrite(other, followed);
+        for id in ids {
+            if self.workspace.saved(&id).into_iter().chain(self.workspace.current(&id)).any(|it| followed(it).is_some())
+            {
+                self.rewrite(id, followed);
+            }
         }
     }
 

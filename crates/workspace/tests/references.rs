@@ -7,18 +7,16 @@ use schemawright_core::table::{Destination, Store, Table};
 use schemawright_core::text;
 use schemawright_workspace::{Edit, Incoming, ModelId, OnClash, Version, Workspace};
 
-fn open(text: &str) -> (Workspace, Vec<ModelId>) {
+fn import(workspace: &mut Workspace, text: &str, on_clash: OnClash) -> Vec<ModelId> {
     let mut settings = text::read(text).file.unwrap().into_project();
-    let models = std::mem::take(&mut settings.models);
-    let models = models.into_iter().map(|model| Incoming { version: Version::of(model), is_sound: true }).collect();
+    let models =
+        settings.models.drain(..).map(|model| Incoming { version: Version::of(model), is_sound: true }).collect();
+    workspace.apply(Edit::Import { name: None, settings, folders: Vec::new(), models, on_clash })
+}
+
+fn open(text: &str) -> (Workspace, Vec<ModelId>) {
     let mut workspace = Workspace::default();
-    let ids = workspace.apply(Edit::Import {
-        name: None,
-        settings,
-        folders: Vec::new(),
-        models,
-        on_clash: OnClash::KeepBoth,
-    });
+    let ids = import(&mut workspace, text, OnClash::KeepBoth);
     (workspace, ids)
 }
 
@@ -88,23 +86,35 @@ fn duplicating_makes_the_twin_and_then_keeps_it_up_to_date() {
     }
 }
 
+const DEFINITIONS: &str = include_str!("../../../tests/fixtures/format-1.definitions.json");
+
 #[test]
 fn lists_and_endpoints_follow_renames_until_undone() {
-    let (mut workspace, ids) = open(include_str!("../../../tests/fixtures/format-1.definitions.json"));
+    let (mut workspace, ids) = open(DEFINITIONS);
     let before = workspace.project(false);
-    for (index, old, new) in
-        [(0, "SaveMeter", "PutMeter"), (1, r#""name": "Reading""#, r#""name": "Tally""#), (3, "Host", "Server")]
-    {
+    for (index, old, new) in [(1, r#""name": "Reading""#, r#""name": "Tally""#), (3, "Host", "Server")] {
         let model =
             text::read(&text::write(&before.models[index]).replace(old, new)).file.unwrap().into_model().unwrap();
         workspace.apply(Edit::Save { id: ids[index].clone(), model });
     }
     let after = workspace.project(false);
-    assert_eq!(after.check(), []);
-    assert_eq!((&*after.endpoints[1].transaction_types[0], &*after.endpoints[1].extension), ("PutMeter", "Server"));
+    assert_eq!((after.check(), &*after.endpoints[1].extension), (vec![], "Server"));
     assert_eq!(after.models[0].definition().unwrap().lists[0].definition, "Tally");
-    for _ in 0..3 {
-        workspace.undo();
-    }
+    workspace.undo();
+    workspace.undo();
     assert_eq!(workspace.project(false), before);
+}
+
+#[test]
+fn imported_models_stay_with_each_other_and_leave_saved_types_alone() {
+    let theirs = DEFINITIONS
+        .replace("On a wall", "Theirs")
+        .replace("ReaderId", "ClerkId")
+        .replace(r#""subType": "Gas""#, r#""subType": "Water""#);
+    for (on_clash, item) in [(OnClash::KeepBoth, "Reading_2"), (OnClash::Replace, "Reading")] {
+        let (mut workspace, _) = open(DEFINITIONS);
+        let ids = import(&mut workspace, &theirs, on_clash);
+        let meter = workspace.saved(&ids[0]).unwrap().model.as_ref().unwrap().definition().unwrap();
+        assert_eq!((&*meter.name, &*meter.lists[0].definition), ("Meter_2", item));
+    }
 }

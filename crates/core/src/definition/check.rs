@@ -137,7 +137,7 @@ impl<'a> Checker<'a> {
     /// The entity type and sub-type of the definition, or of a foreign key.
     fn typed(&mut self, name: &str, sub_type: &str, at: impl Place) {
         let (at_type, at) = (format_args!("{at}/entityType"), format_args!("{at}/subType"));
-        let known = self.library.sub_types(name, &self.definition.name);
+        let known = if sub_type.is_empty() { Vec::new() } else { self.library.sub_types(name, &self.definition.name) };
         let stem = |name: &str| folded(name).trim_end_matches('s').to_owned();
         let alike = known.iter().copied().find(|it| stem(it) == stem(sub_type));
         let near_miss =
@@ -160,11 +160,6 @@ impl<'a> Checker<'a> {
             (Some(of), _) if !of.takes_sub_types => {
                 self.problems.error(Code::NotApplicable, at, format!("{} takes no sub-type.", of.name), Fix::Remove);
             }
-            (_, Some(meant)) => {
-                let message =
-                    format!("Sub-types are exact, so {} would be a second one beside \"{meant}\".", quoted(sub_type));
-                self.problems.warn(Code::NearMiss, at, message, Fix::set(meant));
-            }
             _ if sub_type.contains(char::is_whitespace) => {
                 self.problems.error(
                     Code::WrongValue,
@@ -172,6 +167,11 @@ impl<'a> Checker<'a> {
                     "A sub-type takes no spaces.",
                     Fix::set(Style::Pascal.apply(sub_type)),
                 );
+            }
+            (_, Some(meant)) => {
+                let message =
+                    format!("Sub-types are exact, so {} would be a second one beside \"{meant}\".", quoted(sub_type));
+                self.problems.warn(Code::NearMiss, at, message, Fix::set(meant));
             }
             _ => {}
         }
@@ -269,7 +269,10 @@ impl<'a> Checker<'a> {
 
     fn transaction_types(&mut self) {
         if !self.definition.is_complete() {
-            let message = "Incomplete: add a transaction type. Until then it can be saved, but no endpoint can use it.";
+            let message = format!(
+                "Incomplete: give {} a transaction type. Until then it can be saved, but no endpoint can use it.",
+                self.definition.name
+            );
             let first = serde_json::json!([Style::Pascal.apply(&format!("Save {}", self.definition.name))]);
             self.problems.warn(Code::Incomplete, "/transactionTypes", message, Fix::set(first));
         }

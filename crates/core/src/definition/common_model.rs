@@ -1,5 +1,6 @@
 //! The entity types that definitions are of: those of `data/common-model.json`, and a project's own.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
@@ -47,15 +48,17 @@ pub struct CentralList {
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct CommonModel(Vec<EntityType>);
+pub struct CommonModel(Vec<Cow<'static, EntityType>>);
 
 impl CommonModel {
     /// One of a project's `own` types that has the name of a shipped one adds to that.
     pub fn with(own: &[EntityType]) -> Self {
-        let mut types = SHIPPED.clone();
-        for own in own.iter().filter(|own| !own.name.is_empty()).cloned() {
-            let Some(known) = types.iter_mut().find(|known| is_same_type(&known.name, &own.name)) else {
-                types.push(own);
+        let mut types = SHIPPED.iter().map(Cow::Borrowed).collect::<Vec<_>>();
+        for mut own in own.iter().filter(|own| !own.name.is_empty()).cloned() {
+            own.takes_sub_types |= !own.sub_types.is_empty();
+            let Some(known) = types.iter_mut().find(|known| is_same_type(&known.name, &own.name)).map(Cow::to_mut)
+            else {
+                types.push(Cow::Owned(own));
                 continue;
             };
             known.takes_sub_types |= own.takes_sub_types;
@@ -68,7 +71,11 @@ impl CommonModel {
     }
 
     pub fn get(&self, name: &str) -> Option<&EntityType> {
-        self.0.iter().find(|it| it.name == name).or_else(|| self.0.iter().find(|it| is_same_type(&it.name, name)))
+        self.0
+            .iter()
+            .find(|it| it.name == name)
+            .or_else(|| self.0.iter().find(|it| is_same_type(&it.name, name)))
+            .map(AsRef::as_ref)
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -78,7 +85,7 @@ impl CommonModel {
 
 /// `SalesOrder` is `Sales Order`.
 pub fn is_same_type(one: &str, other: &str) -> bool {
-    folded(one) == folded(other)
+    one == other || folded(one) == folded(other)
 }
 
 impl EntityType {

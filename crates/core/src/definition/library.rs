@@ -1,5 +1,7 @@
 //! All that a definition has to look at in its project.
 
+use rustc_hash::FxHashSet;
+
 use super::{CommonModel, Definition, Endpoint, EntityType, ForeignKey, is_same_type};
 
 pub struct Library<'a> {
@@ -48,6 +50,17 @@ impl<'a> Library<'a> {
             .iter()
             .copied()
             .filter(move |it| wanted.is_some_and(|wanted| it.is_of(&wanted.entity_type, "")))
+    }
+
+    /// The names of `definitions`, and of all that their lists hold at any depth.
+    pub fn with_items(&self, definitions: impl Iterator<Item = &'a Definition>) -> FxHashSet<&'a str> {
+        let (mut pending, mut found) = (Vec::from_iter(definitions), FxHashSet::default());
+        while let Some(definition) = pending.pop() {
+            if found.insert(definition.name.as_str()) {
+                pending.extend(definition.lists.iter().filter_map(|list| self.get(&list.definition)));
+            }
+        }
+        found
     }
 
     /// Its own, and its central properties that hold a key.

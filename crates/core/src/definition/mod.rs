@@ -95,24 +95,14 @@ impl Definition {
 
     /// This definition after another has been renamed, or None if that does not touch it.
     pub fn following(&self, before: &Self, after: &Self) -> Option<Self> {
+        self.lists.iter().find(|list| list.definition == before.name && before.name != after.name)?;
         let mut followed = self.clone();
         followed
             .lists
             .iter_mut()
             .filter(|list| list.definition == before.name)
             .for_each(|list| list.definition.clone_from(&after.name));
-        (followed != *self).then_some(followed)
-    }
-
-    /// Each transaction type of `earlier` that has another in its place, with that one.
-    pub fn renamed_transaction_types<'a>(
-        &'a self,
-        earlier: &'a Self,
-    ) -> impl Iterator<Item = (&'a String, &'a String)> {
-        let (old, new) = (&earlier.transaction_types, &self.transaction_types);
-        old.iter()
-            .zip(new)
-            .filter(|(before, after)| old.len() == new.len() && !new.contains(before) && !old.contains(after))
+        Some(followed)
     }
 }
 

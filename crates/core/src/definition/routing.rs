@@ -2,7 +2,7 @@
 
 use jiter::JiterError;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Number, Value, json};
 
 use super::{Definition, Endpoint, ForeignKey, ID, Library, Role};
 use crate::input::parser::Parser;
@@ -38,8 +38,7 @@ pub fn publish(
     read(message, Some(Framing::Single), &mut validator);
     let mut delivery = Delivery { report: validator.report, ..Delivery::default() };
     if let Some(message) = records(message).pop().filter(|_| delivery.report.invalid == 0) {
-        let samples =
-            library.definitions.iter().map(|&definition| (definition, records(&definition.samples))).collect();
+        let samples = library.definitions.iter().map(|&it| (it, valid_samples(it, library))).collect();
         let mut relating = Relating { library, samples, related: Map::new(), notes: Vec::new() };
         relating.visit(definition, &message, &Path::default());
         let envelope = json!({ "transactionType": transaction_type, "definition": definition.name, "data": message, "relatedData": relating.related });
@@ -60,11 +59,11 @@ struct Relating<'a> {
 impl Relating<'_> {
     fn visit(&mut self, definition: &Definition, message: &Value, at: &Path) {
         for key in self.library.foreign_keys(definition) {
-            let (Some(id), at) = (message[&key.name].as_str(), at.join(&*key.name)) else { continue };
+            let (Some(id), at) = (key_text(&message[&key.name]), at.join(&*key.name)) else { continue };
             match self.related_data(&key, id) {
                 Some(data) => drop(self.related.insert(at.to_string(), data)),
                 None => self.notes.push(format!(
-                    "{at}: no sample record of {} has the key {}.",
+                    "{at}: no valid, saved sample of {} has the key {}.",
                     key.entity_type,
                     quoted(id)
                 )),
@@ -83,18 +82,37 @@ impl Relating<'_> {
     fn related_data(&self, key: &ForeignKey, id: &str) -> Option<Value> {
         let mut targets = self.samples.iter().filter(|(target, _)| target.is_of(&key.entity_type, &key.sub_type));
         targets.find_map(|(target, records)| {
-            let keys = || [ID].into_iter().chain(target.extra_primary_keys.iter().map(String::as_str));
-            let record = records.iter().rfind(|record| keys().any(|key| record[key] == id))?;
+            let own_id = target.properties.iter().map(|it| it.name.as_str()).find(|name| name.eq_ignore_ascii_case(ID));
+            let keys =
+                || [own_id.unwrap_or(ID)].into_iter().chain(target.extra_primary_keys.iter().map(String::as_str));
+            let record = records.iter().rfind(|record| keys().any(|key| key_text(&record[key]) == Some(id)))?;
             let shared = target.properties.iter().filter(|property| property.related_data);
             Some(shared.map(|property| (property.name.clone(), record[&property.name].clone())).collect())
         })
     }
 }
 
+fn key_text(key: &Value) -> Option<&str> {
+    key.as_str().or_else(|| key.as_number().map(Number::as_str))
+}
+
 fn read(text: &str, framing: Option<Framing>, consumer: &mut impl Consumer) {
     let mut stream = Stream::new(framing);
     stream.feed(text.as_bytes(), consumer);
     stream.finish(consumer);
+}
+
+/// Samples are also where bad messages are kept, which are no records.
+fn valid_samples(definition: &Definition, library: &Library<'_>) -> Vec<Value> {
+    let mut samples = records(&definition.samples);
+    let schema = (!samples.is_empty()).then(|| definition.message_schema(library).ok()).flatten();
+    let Some(mut validator) = schema.and_then(|schema| Validator::new(&[schema], ()).ok()) else { return Vec::new() };
+    samples.retain(|sample| {
+        let invalid = validator.report.invalid;
+        read(&sample.to_string(), Some(Framing::Single), &mut validator);
+        validator.report.invalid == invalid
+    });
+    samples
 }
 
 /// Those that can be read, however they are framed.

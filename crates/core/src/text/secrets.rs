@@ -4,9 +4,11 @@
 
 use std::ops::Range;
 
-const SETTINGS: &str = "securesettings";
+use crate::wording::intended;
+
 /// What the id of every secret starts with.
 pub const ID_PREFIX: &str = "secret-";
+const ID_DIGITS: usize = 16;
 
 /// A value, with the id that stands in its place.
 pub struct Secret {
@@ -14,19 +16,27 @@ pub struct Secret {
     pub value: String,
 }
 
+impl Secret {
+    /// All ids have one length, so that one with anything typed into it is none.
+    pub fn id(unique: &str) -> String {
+        format!("{ID_PREFIX}{unique:0>ID_DIGITS$.ID_DIGITS$}")
+    }
+}
+
 /// Each `"value": "…"` among the secure settings becomes `"secret": id`. Any other key there keeps its name, and so stays
 /// an error, but gives up its value too.
-pub fn take_secrets(text: &str, mut new_id: impl FnMut() -> String) -> (String, Vec<Secret>) {
-    let (mut clean, mut secrets, mut copied) = (String::new(), Vec::new(), 0);
-    for (start, _) in text.to_ascii_lowercase().match_indices(SETTINGS) {
-        let after = start + SETTINGS.len();
-        let is_key = text[after..].trim_start_matches(['"', '\'']).trim_start().starts_with(':');
-        let Some(colon) = text[after..].find(':').filter(|_| is_key && start >= copied) else { continue };
-        for (key, value) in entries(text, after + colon + 1) {
+pub fn take_secrets(text: &str, mut unique: impl FnMut() -> String) -> (String, Vec<Secret>) {
+    let (mut clean, mut secrets, mut copied, mut scanned) = (String::new(), Vec::new(), 0, 0);
+    let lower = text.to_ascii_lowercase();
+    for (start, _) in lower.match_indices("secure") {
+        let Some(settings) = after_key(&lower[start..]).filter(|_| start >= scanned) else { continue };
+        scanned = text.len() - settings.len();
+        for (key, value) in entries(text, &mut scanned) {
             let (name, plain) = (unquoted(&text[key.clone()]), unquoted(&text[value.clone()]));
-            if name != "name" && !["", "null"].contains(&&*plain) && !is_id(&plain) {
-                let (id, written) = (format!("{ID_PREFIX}{}", new_id()), &text[key.clone()]);
-                let written = if name == "value" { "\"secret\"" } else { written };
+            let is_open = name == "name" || intended(&name, ["name"]).is_some() || (name != "value" && is_id(&plain));
+            if !is_open && !plain.is_empty() && text[value.clone()] != *"null" {
+                let id = Secret::id(&unique());
+                let written = if name == "value" { "\"secret\"" } else { &text[key.clone()] };
                 clean.extend([&text[copied..key.start], written, &text[key.end..value.start], "\"", &id, "\""]);
                 secrets.push(Secret { id, value: plain });
                 copied = value.end;
@@ -36,29 +46,40 @@ pub fn take_secrets(text: &str, mut new_id: impl FnMut() -> String) -> (String, 
     (clean + &text[copied..], secrets)
 }
 
+/// What follows the key of the secure settings, if `text` starts with that in any spelling.
+fn after_key(text: &str) -> Option<&str> {
+    let rest = text.strip_prefix("secure")?.trim_start_matches(['_', '-', ' ']).strip_prefix("setting")?;
+    let rest = rest.trim_start_matches('s').trim_start().strip_prefix(['"', '\'', ':'])?;
+    Some(rest.trim_start().trim_start_matches(':'))
+}
+
 fn is_id(value: &str) -> bool {
     value
         .strip_prefix(ID_PREFIX)
-        .is_some_and(|id| id.len() >= 12 && id.bytes().all(|byte| byte.is_ascii_alphanumeric()))
+        .is_some_and(|id| id.len() == ID_DIGITS && id.bytes().all(|byte| byte.is_ascii_alphanumeric()))
 }
 
-/// The key and the value of each plain entry in the list or object that starts at `at`.
-fn entries(text: &str, mut at: usize) -> Vec<(Range<usize>, Range<usize>)> {
+/// The key and the value of each plain entry in the list or object that starts `at`, which is moved past it.
+fn entries(text: &str, at: &mut usize) -> Vec<(Range<usize>, Range<usize>)> {
     let (mut found, mut depth, mut word, mut key) = (Vec::new(), 0, None, None);
-    while let Some(next) = text[at..].chars().next() {
-        let start = at;
-        at += token_length(&text[at..], next);
+    while let Some(next) = text[*at..].chars().next() {
+        let token = *at..*at + token_length(&text[*at..], next);
+        if depth == 0 && !next.is_whitespace() && !"[{/".contains(next) {
+            break;
+        }
+        *at = token.end;
         match next {
-            _ if next.is_whitespace() || text[start..].starts_with("//") => {}
-            '[' | '{' => (depth, key) = (depth + 1, None),
-            _ if depth == 0 => break,
+            _ if next.is_whitespace() || text[token.clone()].starts_with("//") => {}
+            '[' => depth += 1,
+            '{' => (depth, key) = (depth + 1, None),
             ']' | '}' if depth == 1 => break,
             ']' | '}' => (depth, key) = (depth - 1, None),
-            ':' => key = word.take(),
+            ':' => key = word.take().or(key),
             ',' => key = None,
             _ => match key.take() {
-                Some(key) => found.push((key, start..at)),
-                None => word = Some(start..at),
+                Some(key) => found.push((key, token)),
+                None if unquoted(&text[token.clone()]) == "value" => (key, word) = (Some(token), None),
+                None => word = Some(token),
             },
         }
     }

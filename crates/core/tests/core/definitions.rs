@@ -64,7 +64,7 @@ fn what_a_definition_gets_wrong() {
       "endpoints": [{"system": "CRM", "name": "Out", "role": "publisher", "transactionTypes": ["SaveVendor", "SaveOrdr"], "extension": "Gone"}]
     }"#), @r#"
     unrouted «"SaveVendor"» SaveVendor has a publisher, but no subscriber.
-    incomplete «{"kind": "definition» Incomplete: add a transaction type. Until then it can be saved, but no endpoint can use it. [Add "transactionTypes": ["SaveMySupplier"]]
+    incomplete «{"kind": "definition» Incomplete: give My Supplier a transaction type. Until then it can be saved, but no endpoint can use it. [Add "transactionTypes": ["SaveMySupplier"]]
     wrong-value «"My Supplier"» A name takes no spaces, and "My Supplier" has some. [Change to "MySupplier"]
     near-miss «"vendors"» Sub-types are exact, so "vendors" would be a second one beside "Vendor". [Change to "Vendor"]
     dangling «"Nmae"» Company has no central property "Nmae". Choose one, or switch on Custom. [Change to "Name"]
@@ -152,7 +152,7 @@ fn a_message_goes_to_its_subscribers_with_the_related_data_alone() {
       "data": { "Serial": 9007199254740993, "OwnerId": "nobody", "Readings": [{ "ReaderId": "70001" }] },
       "relatedData": { "/Readings/0/ReaderId": { "Name": "Readers Ltd", "Region": null } }
     }
-    /OwnerId: no sample record of Company has the key "nobody".
+    /OwnerId: no valid, saved sample of Company has the key "nobody".
     "#);
     assert_eq!([send("DeleteMeter", message), send("SaveMeter", "{}")].map(|it| it.unwrap().receivers), [[], []]);
     assert_eq!(send("SaveVendor", message).unwrap_err(), r#"Meter has no transaction type "SaveVendor"."#);

@@ -25,12 +25,15 @@ fn slips_give_up_their_value_too() {
         r#"[{"name": "Key", "valeu": hunter2}]"#,
         r#"[{"name": "Key", "secret": "hunter2"}]"#,
         r#"{"Key": "hunter2"}"#,
+        r#"[{"Name": "Key", "value" "hunter2"}]"#,
+        r#"[{"name": "value", "value": ["hunter2"]}]"#,
         "[{\"name\": \"Key\", // the \"old\" one ]\n \"value\": \"hunter2\n}]",
     ] {
         let (clean, values) = take(&extension(settings));
         assert!(!clean.contains("hunter2") && clean.ends_with(r#""open"}"#), "{clean}");
         assert_eq!(values, ["hunter2"]);
     }
+    assert_eq!(take(r#"{"secure_setting" [{"value": "hunter2"}]}"#).1, ["hunter2"]);
 }
 
 proptest! {
@@ -39,7 +42,7 @@ proptest! {
     #[test]
     fn any_value_becomes_an_id_in_a_sound_text(value in ".+") {
         let (clean, values) = take(&extension(&serde_json::json!([{"name": "Key", "value": value}]).to_string()));
-        prop_assert_eq!(&clean, &extension(r#"[{"name":"Key","secret":"secret-0123456789ab"}]"#));
+        prop_assert_eq!(&clean, &extension(r#"[{"name":"Key","secret":"secret-00000123456789ab"}]"#));
         prop_assert_eq!((values, problems(&clean), take(&clean)), (vec![value], String::new(), (clean.clone(), vec![])));
     }
 

@@ -26,10 +26,15 @@ pub fn check(job: &Check) -> Vec<Problem> {
         (File::Model(model), Some(Surroundings { taken, neighbours, saved })) => {
             let (around, saved) =
                 (project(neighbours).unwrap_or_default(), saved.as_deref().and_then(|it| project(it).ok()));
-            let saved = saved.as_ref().and_then(|saved| saved.models.first()?.definition());
+            let context = around.context(Some(model));
+            // A definition whose entity type is gone must be free to take another.
+            let saved = saved
+                .as_ref()
+                .and_then(|saved| saved.models.first()?.definition())
+                .filter(|it| context.library.type_of(it).is_some());
             let changes = model.definition().zip(saved).into_iter().flat_map(|(it, saved)| it.check_against(saved));
             let clash = taken.iter().map(|taken| name_clash(taken, &top));
-            clash.chain(changes).chain(model.check(&top, &around.context(Some(model)))).collect()
+            clash.chain(changes).chain(model.check(&top, &context)).collect()
         }
         (File::Project(_), Some(_)) => {
             vec![Diagnostic::error(Code::WrongValue, top, "This is a whole project. Bring it in with Open file.")]
