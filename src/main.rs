@@ -3,6 +3,7 @@
 mod browser;
 mod definition;
 mod editor;
+mod entity;
 mod extension;
 mod payload;
 mod shell;

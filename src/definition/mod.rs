@@ -142,7 +142,7 @@ fn list() -> AnyView {
 #[component]
 fn AsyncApi() -> impl IntoView {
     let workspace = Studio::get().store.workspace;
-    let export = worker::derive(move || Some(ExportAsyncApi { project: workspace.read().definitions_text() }));
+    let export = worker::derive(move || Some(ExportAsyncApi { project: workspace.read().text_of(Model::definition) }));
     view! {
         <ExportView export file_name=Signal::derive(move || format!("{}.asyncapi.json", workspace.read().name()))>
             <span class="hint">"AsyncAPI 3.0, of what is saved"</span>

@@ -206,11 +206,21 @@ pub fn names(label: &'static str, part: Part<Vec<String>, impl Root>, names: Mem
             <span>{label}</span>
             <div class="names">
                 <ol>{afresh(move || chosen.get().into_iter().enumerate().map(chip).collect_view())}</ol>
-                {select(label, "Add…", part.pointer(), Signal::default(), others, part.problem(), Box::new(add))}
+                {adder(label, part, others, add)}
             </div>
         </div>
     }
     .into_any()
+}
+
+/// Offers `names` to add to the list `part`.
+pub fn adder<T>(
+    label: &'static str,
+    part: Part<T, impl Root>,
+    names: Memo<Vec<String>>,
+    add: impl Fn(String) + 'static,
+) -> AnyView {
+    select(label, "Add…", part.pointer(), Signal::default(), names, part.problem(), Box::new(add))
 }
 
 fn select(

@@ -32,6 +32,7 @@ pub enum Command {
     ShowTables,
     NewDefinition,
     ShowDefinitions,
+    NewEntity,
     NewExtension,
     OpenFile,
     OpenExample,
@@ -64,6 +65,7 @@ impl Command {
             Self::ShowTables => ("All tables, and their SQL", lu::LuDatabase, None),
             Self::NewDefinition => ("New definition", lu::LuPlus, None),
             Self::ShowDefinitions => ("All definitions, endpoints and entity types", lu::LuShapes, None),
+            Self::NewEntity => ("New entity", lu::LuPlus, None),
             Self::NewExtension => ("New extension", lu::LuPlus, None),
             Self::OpenFile => ("Open file", lu::LuFolderOpen, Some("O")),
             Self::OpenExample => ("Open the example project", lu::LuLightbulb, None),
@@ -85,6 +87,7 @@ impl Command {
             Kind::Payload => Self::NewDeviceType,
             Kind::Table => Self::NewTable,
             Kind::Definition => Self::NewDefinition,
+            Kind::Entity => Self::NewEntity,
             Kind::Extension => Self::NewExtension,
         }
     }
@@ -129,6 +132,7 @@ impl Command {
             (Self::NewDeviceType, _) => task::spawn(folders::new_device_type(studio)),
             (Self::NewTable, _) => task::spawn(folders::new_model(studio, Kind::Table)),
             (Self::NewDefinition, _) => task::spawn(folders::new_model(studio, Kind::Definition)),
+            (Self::NewEntity, _) => task::spawn(folders::new_model(studio, Kind::Entity)),
             (Self::NewExtension, _) => task::spawn(folders::new_model(studio, Kind::Extension)),
             (Self::ShowDefinitions, _) => studio.go(Page::List(Kind::Definition)),
             (Self::ImportSql, _) => task::spawn(kinds::import(Kind::Table, studio, Vec::new())),

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use icondata_lu::{
     LuBraces, LuChevronDown, LuChevronRight, LuCpu, LuEllipsis, LuFileWarning, LuMail, LuPlug, LuShapes, LuTable2,
+    LuWorkflow,
 };
 use leptos::prelude::*;
 use schemawright_core::model::{Identity, Kind};
@@ -56,6 +57,7 @@ pub fn icon(identity: &Identity) -> icondata_core::Icon {
         Kind::Payload => LuBraces,
         Kind::Table => LuTable2,
         Kind::Definition => LuShapes,
+        Kind::Entity => LuWorkflow,
         Kind::Extension => LuPlug,
     }
 }
@@ -101,7 +103,7 @@ fn lines(workspace: &Workspace, closed: &BTreeSet<Folder>) -> Vec<Line> {
         lines.push(Line::Folder(folder));
         lines.extend(inside.into_iter().flatten());
     }
-    for kind in [Kind::Table, Kind::Definition, Kind::Extension] {
+    for kind in [Kind::Table, Kind::Definition, Kind::Entity, Kind::Extension] {
         let own: Vec<_> = others.extract_if(.., |entry| entry.identity.kind() == kind).map(Line::Model).collect();
         lines.push(Line::Heading(kind, !own.is_empty()));
         lines.extend(own);

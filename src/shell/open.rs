@@ -11,6 +11,7 @@ use schemawright_core::project::{Folder, Project};
 use schemawright_core::sql::{DATABASE_HEADER, is_script};
 use schemawright_core::text::{self, File as Content, Problem};
 use schemawright_core::wording::{counted, listed};
+use schemawright_formats::gluesync;
 use schemawright_worker::{Check, Decode, Infer, Inferred};
 use schemawright_workspace::{Edit, Incoming, OnClash, Version};
 use web_sys::File;
@@ -34,6 +35,8 @@ pub async fn files(studio: Studio, files: Vec<File>) -> Option<()> {
         let head = or_tell(decode(&file, Some(HEAD)).await).await?;
         if text::is_ours(&head) {
             ours(studio, &or_tell(decode(&file, None).await).await?).await?;
+        } else if gluesync::is_config(&head) {
+            configuration(studio, &or_tell(decode(&file, None).await).await?).await?;
         } else if is_script(&head) || head.starts_with(DATABASE_HEADER) || file.name().to_lowercase().ends_with(".sql")
         {
             scripts.push(file);
@@ -58,6 +61,10 @@ pub async fn offer_inference(studio: Studio, data: Vec<File>) -> Option<()> {
     };
     dialog::choose("These are messages", body, &[((), "Infer a schema")]).await?;
     open_inferred(studio, &folder, inferred, data).await
+}
+
+pub async fn configuration(studio: Studio, text: &str) -> Option<()> {
+    ours(studio, &or_tell(gluesync::import(text)).await?).await
 }
 
 /// A model or project in our own format.

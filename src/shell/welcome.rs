@@ -7,6 +7,7 @@ use schemawright_core::model::Kind;
 use schemawright_core::sql::is_script;
 use schemawright_core::text;
 use schemawright_core::wording::counted;
+use schemawright_formats::gluesync;
 use schemawright_worker::{Check, Infer};
 
 use super::commands::Command;
@@ -103,6 +104,9 @@ async fn recognise(text: String) -> Recognised {
                 action: Some(action),
             },
         )
+    } else if gluesync::is_config(&text) {
+        let sentence = "Recognised a Gluesync configuration. Its credentials become secure settings.".to_owned();
+        gluesync::import(&text).map(|_| Recognised { sentence, notes: Vec::new(), action: Some("Import the entities") })
     } else if is_script(&text) {
         Ok(Recognised { sentence: "Recognised SQL.".to_owned(), notes: Vec::new(), action: Some("Preview the import") })
     } else {
@@ -119,6 +123,9 @@ async fn recognise(text: String) -> Recognised {
 async fn take_in(studio: Studio, text: String) -> Option<()> {
     if text::is_ours(&text) {
         return open::ours(studio, &text).await;
+    }
+    if gluesync::is_config(&text) {
+        return open::configuration(studio, &text).await;
     }
     let data = vec![files::from_text("", &text)];
     if is_script(&text) {

@@ -32,7 +32,7 @@ impl Store {
             let (base, current) = self.current_sandbox(&project).await?;
             let errand = errand().filter(|errand| current.is_some() || !matches!(errand, Errand::Foresee));
             let Some(errand) = errand else { return Ok((Reply::Done, None)) };
-            let (is_download, revision) = (matches!(errand, Errand::Download), browser::unique_id());
+            let (is_download, revision) = (errand.is_download(), browser::unique_id());
             let job = UseSandbox {
                 revision: current.as_ref().map(|it| it.revision.clone()).unwrap_or_default(),
                 next_revision: revision.clone(),

@@ -7,7 +7,7 @@ mod form;
 mod import;
 mod keys;
 mod overview;
-mod sandbox;
+pub mod sandbox;
 mod sync;
 
 use leptos::prelude::*;

@@ -14,7 +14,7 @@ use schemawright_formats::rows::RowWriter;
 use schemawright_formats::{asyncapi, json_schema};
 
 use crate::models::{self, Selection, Source};
-use crate::{Data, Models, Output, Verdict, data, render, tables};
+use crate::{Data, Models, Output, Verdict, data, entities, render, tables};
 
 const WITH_MESSAGES: [Kind; 2] = [Kind::Payload, Kind::Definition];
 
@@ -73,6 +73,10 @@ pub fn validate(models: &Models, data: &Data, output: Output, conventions: Conve
 
 pub fn export_json_schema(models: &Models) -> Result<Verdict> {
     let Some(selection) = models::select(models, &WITH_MESSAGES)? else { return Ok(Verdict::HasErrors) };
+    if let Some(schema) = entities::document_schema(&selection)? {
+        write!(stdout(), "{}", text::to_json(&schema))?;
+        return Ok(Verdict::Fine);
+    }
     let [schema] = &selection.schemas()?[..] else { bail!(selection.ask_which()) };
     let export = json_schema::export(schema);
     write!(stdout(), "{}", text::to_json(&export.value))?;

@@ -2,6 +2,7 @@
 
 mod commands;
 mod data;
+mod entities;
 mod models;
 mod render;
 mod tables;
@@ -59,12 +60,25 @@ enum Command {
         #[arg(long, value_name = "MARK", value_parser = one_of::<DecimalMark>())]
         decimal: Option<DecimalMark>,
     },
-    /// Prints a project with the tables of SQL scripts or SQLite files
+    /// Prints the documents that a replication entity makes of a database, as NDJSON
+    Replicate {
+        #[command(flatten)]
+        models: Models,
+        /// A SQLite file or a SQL script
+        database: PathBuf,
+        /// Print only what has changed since this earlier database; a deleted document is null
+        #[arg(long, value_name = "DATABASE")]
+        since: Option<PathBuf>,
+        /// Read documents in place of a database, and print the rows that they become
+        #[arg(long, conflicts_with = "since")]
+        reverse: bool,
+    },
+    /// Prints a project with the tables of SQL scripts or SQLite files, or the entities of a Gluesync configuration
     Import {
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
         /// The dialect [default: told from the text]
-        #[arg(long, value_name = "FORMAT", value_parser = dialect_or(&["sql"]))]
+        #[arg(long, value_name = "FORMAT", value_parser = dialect_or(&["sql", "gluesync"]))]
         from: Option<Format>,
         /// Take the logical deletes and version fields that the names suggest
         #[arg(long)]
@@ -74,7 +88,7 @@ enum Command {
     Export {
         #[command(flatten)]
         models: Models,
-        #[arg(long, value_name = "FORMAT", value_parser = dialect_or(&["json-schema", "asyncapi"]))]
+        #[arg(long, value_name = "FORMAT", value_parser = dialect_or(&["json-schema", "asyncapi", "gluesync"]))]
         to: Format,
         /// Print the statements that read and write rows, rather than those that create tables
         #[arg(long)]
@@ -146,12 +160,16 @@ fn main() -> ExitCode {
             let output = if rows { Output::Rows } else { Output::Report { json } };
             commands::validate(&models, &data, output, Conventions { dates, decimal })
         }
+        Command::Replicate { models, database, since, reverse } => {
+            entities::replicate(&models, &database, since.as_deref(), reverse)
+        }
         Command::Import { files, from, suggested } => {
             tables::import(&files, if let Some(Format::Sql(dialect)) = from { Some(dialect) } else { None }, suggested)
         }
         Command::Export { models, to: Format::Other(name), .. } if name == "asyncapi" => {
             commands::export_asyncapi(&models)
         }
+        Command::Export { models, to: Format::Other(name), .. } if name == "gluesync" => entities::export(&models),
         Command::Export { models, to: Format::Other(_), .. } => commands::export_json_schema(&models),
         Command::Export { models, to: Format::Sql(dialect), statements } => {
             tables::export(&models, dialect, statements)

@@ -13,17 +13,22 @@ use schemawright_core::tabular::{Conventions, Question, folded};
 use schemawright_core::text;
 use schemawright_core::wording::counted;
 use schemawright_formats::rows::RowWriter;
-use schemawright_formats::sql::{self, Import, SCRIPT_LIMIT, Script};
+use schemawright_formats::sql::{self, Import, Purpose, SCRIPT_LIMIT, Script};
 use schemawright_sandbox::{DataFile, SIZE_LIMIT, Sandbox};
 
 use crate::models::{self, Selection};
 use crate::render::printable;
-use crate::{Data, Models, Output, Verdict, data, render};
+use crate::{Data, Models, Output, Verdict, data, entities, render};
 
 const DELIMITED: [&str; 2] = ["csv", "tsv"];
 
 pub fn import(files: &[PathBuf], dialect: Option<Dialect>, takes_suggestions: bool) -> Result<Verdict> {
     let contents = files.iter().map(|file| data::read(file, SCRIPT_LIMIT)).collect::<Result<Vec<_>>>()?;
+    if let ([file], [bytes]) = (files, &contents[..])
+        && let Some(verdict) = entities::import(file, bytes)
+    {
+        return verdict;
+    }
     let Import { dialect, mut tables, remarks, .. } =
         schemawright_sandbox::import(&contents, dialect).map_err(|why| anyhow!(why))?;
     for remark in &remarks {
@@ -93,9 +98,11 @@ pub fn validate(selection: &Selection, data: &Data, output: Output, conventions:
         eprintln!("note: {}", printable(note));
     }
     if output == Output::Rows {
-        let mut writer = RowWriter::of_all((0..tables.len()).map(|position| sandbox.selected_columns(position)));
+        let mut writer = RowWriter::of_all(sandbox.tables().iter().map(Table::columns));
         for position in 0..tables.len() {
-            sandbox.each_row(position, |cells| writer.write(position, cells.iter().map(Option::as_deref)))?;
+            sandbox.each_row(position, Purpose::SelectWithDeleted, |cells| {
+                writer.write(position, cells.iter().map(Option::as_deref))
+            })?;
         }
         stdout().write_all(&writer.output)?;
     }

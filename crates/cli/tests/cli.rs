@@ -182,3 +182,24 @@ fn a_secret_is_in_no_excerpt() {
     let ran = run("check -", extension);
     assert!(ran.out.contains("Give the extension a name") && !(ran.out + &ran.err).contains("hunter2"));
 }
+
+#[test]
+fn an_entity_alone_takes_its_tables_from_the_database() {
+    let script =
+        "CREATE TABLE orders (id bigint PRIMARY KEY, buyer text); INSERT INTO orders VALUES (9007199254740993, 'Ada');";
+    let ran = run("replicate buyers.json -", script);
+    assert_eq!(ran.code, 0);
+    assert_snapshot!(ran.out, @r#"{"key":"Buyers::9007199254740993","document":{"type":"buyers","orderId":9007199254740993,"name":"Ada"}}"#);
+    assert_snapshot!(run("replicate ../tests/fixtures/format-1.entities.json - --model Nested --reverse", r#"{"id": 1, "lines": [{"no": 2}]}"#).out, @r#"
+    {"table":"orders","row":{"id":1}}
+    {"table":"order_lines","row":{"order_id":1,"position":2}}
+    "#);
+}
+
+#[test]
+fn gluesync_credentials_are_never_printed() {
+    let imported = run("import ../tests/fixtures/gluesync.json", "");
+    let exported = run("export - --to gluesync", &imported.out);
+    assert!(imported.out.contains("sourcePassword") && exported.out.contains("DRIVERS"));
+    assert!(![imported.out, imported.err, exported.out, exported.err].concat().contains("hunter2"));
+}

@@ -5,6 +5,7 @@
 
 pub mod definition;
 pub mod diagnostic;
+pub mod entity;
 pub mod extension;
 pub mod formerly;
 pub mod input;

@@ -26,6 +26,9 @@ pub struct Project {
     pub entity_types: Vec<EntityType>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub endpoints: Vec<Endpoint>,
+    /// The settings of a Gluesync configuration that mean nothing here, as a JSON object.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub gluesync: String,
     pub models: Vec<Model>,
 }
 
@@ -91,6 +94,9 @@ impl Project {
     /// Takes on those settings of `other` that it lacks. An endpoint that both have gets the transaction types of both.
     pub fn add_settings(&mut self, other: &Self) {
         self.sync_destination = self.sync_destination.or(other.sync_destination);
+        if self.gluesync.is_empty() {
+            self.gluesync.clone_from(&other.gluesync);
+        }
         let new_types: Vec<_> =
             other.entity_types.iter().filter(|it| !self.entity_types.contains(it)).cloned().collect();
         self.entity_types.extend(new_types);

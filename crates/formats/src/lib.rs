@@ -1,6 +1,8 @@
 //! Outside formats, one module each. An export returns its text together with what the format could not say.
 
 pub mod asyncapi;
+pub mod document_schema;
+pub mod gluesync;
 pub mod json_schema;
 pub mod rows;
 pub mod sql;

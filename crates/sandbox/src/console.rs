@@ -115,7 +115,7 @@ fn explain(error: rusqlite::Error) -> Refusal {
 
 /// `sql` with its decimal functions made to compare as numbers, and with quotes around each number that would lose digits
 /// as a float.
-fn made_exact(sql: &str) -> String {
+pub(crate) fn made_exact(sql: &str) -> String {
     let is_long = |digits: &str| {
         digits.parse::<i64>().is_err() && digits.bytes().filter(u8::is_ascii_digit).count() > FLOAT_DIGITS
     };

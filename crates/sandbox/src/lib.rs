@@ -10,6 +10,7 @@ mod mirror;
 mod read;
 mod refusal;
 mod remodel;
+mod replicate;
 mod session;
 mod write;
 

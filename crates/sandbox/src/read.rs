@@ -12,24 +12,13 @@ use crate::refusal::Result;
 use crate::session::Session;
 
 impl Sandbox {
-    /// The columns of the table's select.
-    pub fn selected_columns(&self, position: usize) -> Vec<Column> {
-        let columns = |field: &Field| {
-            let names =
-                [field.name.clone()].into_iter().chain(field.language_columns().into_iter().map(|(_, name)| name));
-            names.map(|name| Column::new(&name, field.field_type)).collect::<Vec<_>>()
-        };
-        self.tables()[position].fields.iter().flat_map(columns).collect()
-    }
-
-    /// Gives `take` every row of a table, deleted or not.
-    pub fn each_row(&self, position: usize, mut take: impl FnMut(&[Option<String>])) -> Result<()> {
-        let (select, columns) =
-            (self.database.statements(position).select(Purpose::SelectWithDeleted), self.selected_columns(position));
+    /// Gives `take` each row that the table's select for `purpose` gives.
+    pub fn each_row(&self, position: usize, purpose: Purpose, mut take: impl FnMut(Vec<Option<String>>)) -> Result<()> {
+        let (select, columns) = (self.database.statements(position).select(purpose), self.tables()[position].columns());
         let mut statement = self.connection.prepare(&select.sql)?;
         let mut rows = statement.raw_query();
         while let Some(row) = rows.next()? {
-            take(&cells(row, &columns)?);
+            take(cells(row, &columns)?);
         }
         Ok(())
     }
@@ -46,7 +35,7 @@ impl Session<'_> {
         let offset = if self.view.offset < total { self.view.offset } else { total.saturating_sub(Room::ROWS) };
 
         let mut statement = connection.prepare(&format!("{} LIMIT {} OFFSET {offset}", select.sql, Room::ROWS))?;
-        let (sheet, _) = sheet(statement.query(language())?, self.sandbox.selected_columns(self.position))?;
+        let (sheet, _) = sheet(statement.query(language())?, self.model.columns())?;
         let sources = sheet.columns.iter().map(|column| self.source(&column.name).map(str::to_owned)).collect();
         Ok(Page {
             is_deleted: self.deletion_marks(&sheet),

@@ -74,6 +74,33 @@ pub enum Errand {
     Accept(Vec<String>),
     /// Gives the rows as they are stored, in a database that any SQLite can open.
     Download,
+    Replicate(Replicate),
+}
+
+impl Errand {
+    /// Whether the blob that comes back is a file for the user, rather than the sandbox.
+    pub fn is_download(&self) -> bool {
+        matches!(self, Self::Download | Self::Replicate(Replicate { is_download: true, .. }))
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Replicate {
+    pub entity: String,
+    /// Changes are told only between errands in a row that have the same one.
+    pub feed: String,
+    pub is_download: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Replicated {
+    pub count: usize,
+    /// The first documents, each with its key.
+    pub documents: Vec<(String, String)>,
+    pub problems: Vec<String>,
+    /// The first of them, as a word and a key.
+    pub changes: Vec<(String, String)>,
+    pub schema: String,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -81,5 +108,6 @@ pub enum Reply {
     /// Nothing was done, since the models have changed in a way that would lose rows.
     WouldLose(Vec<String>),
     Answer(Box<Answer>),
+    Replicated(Replicated),
     Done,
 }

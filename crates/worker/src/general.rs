@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use schemawright_core::definition::Delivery;
 use schemawright_core::diagnostic::{Diagnostic, Noted};
+use schemawright_core::entity::Reversed;
 use schemawright_core::input::Framing;
 use schemawright_core::model::Identity;
 use schemawright_core::report::Report;
@@ -19,6 +20,8 @@ crate::jobs! {
     Retyped -> Vec<String>,
     ExportJsonSchema -> Noted<String>,
     ExportAsyncApi -> Noted<String>,
+    Reverse -> Reversed,
+    ExportGluesync -> Noted<String>,
     Publish -> Delivery,
     Preview -> Vec<String>,
     Decode -> String,
@@ -140,4 +143,16 @@ pub struct Stored {
     /// How many messages matched the schema.
     pub matched: u64,
     pub sheet: Arc<Sheet>,
+}
+
+/// The rows that documents become, by the project's first model.
+#[derive(Serialize, Deserialize)]
+pub struct Reverse {
+    pub project: String,
+    pub documents: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ExportGluesync {
+    pub project: String,
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use schemawright_core::entity::Entity;
 use schemawright_core::model::{Identity, Kind, Model};
 use schemawright_core::project::Project;
 use schemawright_core::table::Table;
@@ -42,10 +43,10 @@ impl Workspace {
         text::join(self.saved_tables().map(|(.., text)| text), &settings)
     }
 
-    /// A project file of the saved definitions, with the settings and the project's name.
-    pub fn definitions_text(&self) -> String {
+    /// A project file of the saved models that `pick` finds, with the settings and the project's name.
+    pub fn text_of<T>(&self, pick: fn(&Model) -> Option<&T>) -> String {
         let settings = Project { name: self.name().to_owned(), ..Project::clone(&self.settings()) };
-        text::join(self.saved_as(Model::definition).map(|(.., text)| text), &settings)
+        text::join(self.saved_as(pick).map(|(.., text)| text), &settings)
     }
 
     /// A project file of the settings and of the other saved models that `version`, as the model `id`, has to look at. They
@@ -54,9 +55,13 @@ impl Workspace {
         let settings = self.settings();
         let tables: Vec<_> =
             version.table().into_iter().flat_map(|table| table.neighbours(settings.sync_destination)).collect();
+        let sources = version.model.as_ref().and_then(Model::entity).map(Entity::tables).unwrap_or_default();
         let is_definition = version.identity.kind() == Kind::Definition;
         let is_neighbour = |model: &Model| match model {
-            Model::Table(table) => tables.contains(&table.full_name()),
+            Model::Table(table) => {
+                tables.contains(&table.full_name())
+                    || sources.iter().any(|(_, name)| name.eq_ignore_ascii_case(&table.name))
+            }
             other => is_definition && other.definition().is_some(),
         };
         let neighbours =

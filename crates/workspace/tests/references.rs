@@ -118,3 +118,15 @@ fn imported_models_stay_with_each_other_and_leave_saved_types_alone() {
         assert_eq!((&*meter.name, &*meter.lists[0].definition), ("Meter_2", item));
     }
 }
+
+#[test]
+fn entities_follow_their_tables() {
+    let (mut workspace, ids) = open(include_str!("../../../tests/fixtures/format-1.entities.json"));
+    save(&mut workspace, &ids[0], |table| {
+        table.name = "purchases".to_owned();
+        table.rename_field(0, "number");
+        table.rename_field(1, "client");
+    });
+    let problems: Vec<_> = workspace.project(false).check().iter().map(|it| it.path.to_string()).collect();
+    assert_eq!(problems, ["/models/4/query"]);
+}

@@ -13,7 +13,8 @@ use schemawright_core::table::sandbox::{Action, Effect as Outcome, Loaded};
 use schemawright_core::wording::counted;
 use web_sys::File;
 
-use self::session::{Session, State};
+pub use self::session::Session;
+use self::session::State;
 use crate::browser::task;
 use crate::editor::{self, Editing, Target};
 use crate::widgets::{
@@ -23,11 +24,18 @@ use crate::widgets::{
 
 #[component]
 pub fn Panel(editing: Editing, files: Vec<File>) -> impl IntoView {
-    let session = Session::new(editing);
+    let session = Session::new(editing, editing.id());
     if !files.is_empty() {
         task::spawn(session.load(files));
     }
+    view! { <Workbench session /> }
+}
+
+/// The rows of the session's table, which need not be the open model.
+#[component]
+pub fn Workbench(session: Session) -> impl IntoView {
     let shown = Memo::new(move |_| session.saved.read().is_some().then(|| session.state.get()));
+    let is_open_model = Memo::new(move |_| session.editing.version.read().identity.table_name().is_some());
     let body = move || match shown.get() {
         None => {
             view! { <p class="empty-state">"Save the table to write rows to it here, in a real SQLite."</p> }.into_any()
@@ -40,7 +48,7 @@ pub fn Panel(editing: Editing, files: Vec<File>) -> impl IntoView {
             <Options session />
             <Summary session />
             <rows::Rows session />
-            <drawer::Drawer session />
+            {is_open_model.get().then(|| view! { <drawer::Drawer session /> })}
         }
         .into_any(),
     };
@@ -60,7 +68,7 @@ fn Notices(session: Session) -> impl IntoView {
                 <DownloadButton session />
             </Notice>
         </Show>
-        <Show when=move || studio.store.workspace.read().has_draft(&id())>
+        <Show when=move || studio.store.workspace.read().has_draft(&id()) && session.editing.version.read().identity.table_name().is_some()>
             <Notice tone=Tone::Info>
                 <p>"This runs the table as it is saved."</p>
                 <button disabled=move || session.editing.has_errors() on:click=move |_| task::spawn(editor::save(studio, id()))>

@@ -8,7 +8,7 @@ use schemawright_core::table::sandbox::{Action, Answer, Effect as Outcome, Page,
 use schemawright_core::tabular::{Conventions, DecimalMark, Question};
 use schemawright_core::value::DateOrder;
 use schemawright_worker::{Errand, Reply, Worker};
-use schemawright_workspace::Version;
+use schemawright_workspace::{ModelId, Version};
 use web_sys::File;
 
 use crate::browser::{files, task, worker};
@@ -44,13 +44,11 @@ pub enum State {
 
 impl Session {
     /// The sandbox is read again whenever the tables or the view change.
-    pub fn new(editing: Editing) -> Self {
+    pub fn new(editing: Editing, table: ModelId) -> Self {
         let workspace = editing.studio.store.workspace;
         let session = Self {
             editing,
-            saved: Memo::new(move |_| {
-                workspace.read().saved(&editing.id()).filter(|saved| saved.table().is_some()).cloned()
-            }),
+            saved: Memo::new(move |_| workspace.read().saved(&table).filter(|saved| saved.table().is_some()).cloned()),
             shows_deleted: RwSignal::new(false),
             language: RwSignal::new(0),
             user: RwSignal::new("me".to_owned()),
@@ -147,7 +145,7 @@ impl Session {
         let (state, answer) = match replied {
             Ok((Reply::Answer(answer), _)) => (State::Ready, Some(*answer)),
             Ok((Reply::WouldLose(losses), _)) => (State::WouldLose(losses), None),
-            Ok((Reply::Done, _)) => return None,
+            Ok((Reply::Done | Reply::Replicated(_), _)) => return None,
             Err(why) => (State::Failed(why), None),
         };
         self.state.try_set(state).is_none().then_some(())?;

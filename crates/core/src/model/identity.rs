@@ -18,6 +18,7 @@ pub enum Kind {
     Payload,
     Table,
     Definition,
+    Entity,
     Extension,
 }
 
@@ -35,6 +36,7 @@ pub enum Namespace {
     Payload { device_type: String, message_type: String },
     Table { store: Store, schema: String },
     Definition,
+    Entity,
     Extension,
 }
 
@@ -45,6 +47,7 @@ impl Kind {
             Self::Payload => "Payload schemas",
             Self::Table => "Tables",
             Self::Definition => "Schema definitions",
+            Self::Entity => "Replication entities",
             Self::Extension => "Custom extensions",
         }
     }
@@ -74,6 +77,7 @@ impl Identity {
                 schema: written("schema").unwrap_or_default(),
             },
             Kind::Definition => Namespace::Definition,
+            Kind::Entity => Namespace::Entity,
             Kind::Extension => Namespace::Extension,
         };
         Self { namespace, name: written("name").unwrap_or(blank.name) }
@@ -86,7 +90,7 @@ impl Identity {
                 [("deviceType", device_type), ("messageType", message_type), ("name", &self.name)]
             }
             Namespace::Table { store, schema } => [("store", store.into()), ("schema", schema), ("name", &self.name)],
-            Namespace::Definition | Namespace::Extension => {
+            Namespace::Definition | Namespace::Entity | Namespace::Extension => {
                 [("", ""), ("kind", self.kind().into()), ("name", &self.name)]
             }
         }
@@ -97,6 +101,7 @@ impl Identity {
             Namespace::Payload { .. } => Kind::Payload,
             Namespace::Table { .. } => Kind::Table,
             Namespace::Definition => Kind::Definition,
+            Namespace::Entity => Kind::Entity,
             Namespace::Extension => Kind::Extension,
         }
     }
@@ -142,6 +147,7 @@ impl fmt::Display for Namespace {
             Self::Table { store: Store::Relational, schema } => (Kind::Table.title(), schema.as_str()),
             Self::Table { store, schema } => (store.label(), schema.as_str()),
             Self::Definition => (Kind::Definition.title(), ""),
+            Self::Entity => (Kind::Entity.title(), ""),
             Self::Extension => (Kind::Extension.title(), ""),
         };
         if inner.is_empty() { f.write_str(outer) } else { write!(f, "{outer} › {inner}") }

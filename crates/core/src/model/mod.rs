@@ -11,6 +11,7 @@ use strum::VariantNames;
 pub use self::identity::{Identity, Kind, Namespace};
 use crate::definition::Definition;
 use crate::diagnostic::Diagnostic;
+use crate::entity::Entity;
 use crate::extension::Extension;
 use crate::path::{Path, Step};
 use crate::payload::{self, Schema};
@@ -23,6 +24,7 @@ pub enum Model {
     Payload(Schema),
     Table(Table),
     Definition(Definition),
+    Entity(Entity),
     Extension(Extension),
 }
 
@@ -47,6 +49,7 @@ impl Model {
             }
             Namespace::Table { store, schema } => Self::Table(Table { schema, store, ..Table::new(&name) }),
             Namespace::Definition => Self::Definition(Definition { name, ..Definition::default() }),
+            Namespace::Entity => Self::Entity(Entity::new(&name)),
             Namespace::Extension => Self::Extension(Extension { name, ..Extension::default() }),
         }
     }
@@ -60,6 +63,7 @@ impl Model {
             }
             Self::Table(table) => table.full_name().into(),
             Self::Definition(it) => Identity { namespace: Namespace::Definition, name: it.name.clone() },
+            Self::Entity(it) => Identity { namespace: Namespace::Entity, name: it.name.clone() },
             Self::Extension(it) => Identity { namespace: Namespace::Extension, name: it.name.clone() },
         }
     }
@@ -67,6 +71,7 @@ impl Model {
     accessors!(Payload(Schema): schema, schema_mut);
     accessors!(Table(Table): table, table_mut);
     accessors!(Definition(Definition): definition, definition_mut);
+    accessors!(Entity(Entity): entity, entity_mut);
     accessors!(Extension(Extension): extension, extension_mut);
 
     /// The messages that are kept with the model, if it is of a kind that has any.
@@ -77,7 +82,7 @@ impl Model {
     pub fn samples_mut(&mut self) -> Option<&mut String> {
         match self {
             Self::Payload(Schema { samples, .. }) | Self::Definition(Definition { samples, .. }) => Some(samples),
-            Self::Table(_) | Self::Extension(_) => None,
+            Self::Table(_) | Self::Entity(_) | Self::Extension(_) => None,
         }
     }
 
@@ -96,6 +101,7 @@ impl Model {
             Self::Payload(schema) => payload::check(schema, at),
             Self::Table(table) => table.check(at, &context.catalog),
             Self::Definition(definition) => definition.check(at, &context.library),
+            Self::Entity(entity) => entity.check(at, &context.catalog),
             Self::Extension(extension) => extension.check(at),
         }
     }
@@ -105,6 +111,9 @@ impl Model {
         match (self, before, after) {
             (Self::Table(own), Self::Table(before), Self::Table(after)) => {
                 own.following(before, after).map(Self::Table)
+            }
+            (Self::Entity(own), Self::Table(before), Self::Table(after)) => {
+                own.following(before, after).map(Self::Entity)
             }
             (Self::Definition(own), Self::Definition(before), Self::Definition(after)) => {
                 own.following(before, after).map(Self::Definition)
@@ -119,6 +128,7 @@ impl Model {
             (Self::Payload(schema), Self::Payload(earlier)) => payload::record_renames(schema, earlier),
             (Self::Table(table), Self::Table(earlier)) => table.record_renames(earlier),
             (Self::Definition(it), Self::Definition(earlier)) => it.formerly.record(&earlier.name, &it.name),
+            (Self::Entity(it), Self::Entity(earlier)) => it.formerly.record(&earlier.name, &it.name),
             (Self::Extension(it), Self::Extension(earlier)) => it.formerly.record(&earlier.name, &it.name),
             _ => {}
         }
@@ -140,6 +150,7 @@ impl Model {
             (
                 Self::Table(Table { description, .. })
                 | Self::Definition(Definition { description, .. })
+                | Self::Entity(Entity { description, .. })
                 | Self::Extension(Extension { description, .. }),
                 _,
             ) => description,
@@ -177,6 +188,7 @@ impl<'de> Visitor<'de> for ModelVisitor {
             (Kind::Payload, content) => content.newtype_variant().map(Model::Payload),
             (Kind::Table, content) => content.newtype_variant().map(Model::Table),
             (Kind::Definition, content) => content.newtype_variant().map(Model::Definition),
+            (Kind::Entity, content) => content.newtype_variant().map(Model::Entity),
             (Kind::Extension, content) => content.newtype_variant().map(Model::Extension),
         }
     }

@@ -34,6 +34,23 @@ impl<'a> Catalog<'a> {
         self.tables.get(&name).copied()
     }
 
+    /// The one table that a name from outside means: whatever its case, and with a schema only where both have one.
+    pub fn find(&self, schema: &str, name: &str) -> Option<&'a Table> {
+        let is_alike = |own: &str| own.is_empty() || schema.is_empty() || own.eq_ignore_ascii_case(schema);
+        let rank = |it: &Table| {
+            (!it.schema.eq_ignore_ascii_case(schema), it.name != name, it.schema != schema, it.store as u8)
+        };
+        let mut found: Vec<_> =
+            self.tables().filter(|it| it.name.eq_ignore_ascii_case(name) && is_alike(&it.schema)).collect();
+        found.sort_by_key(|table| rank(table));
+        found.first().copied().filter(|best| found.get(1).is_none_or(|next| rank(next) != rank(best)))
+    }
+
+    /// In no order.
+    pub fn tables(&self) -> impl Iterator<Item = &'a Table> {
+        self.tables.values().copied()
+    }
+
     pub fn twin_of(&self, table: &'a Table) -> Option<&'a Table> {
         self.get(table.twin_name(self.destination?))
     }

@@ -27,6 +27,7 @@ pub use self::store::{Destination, Mirroring, ScheduledExport, Store};
 pub use self::sync_rule::SyncRule;
 pub use self::value::{Misfit, boolean};
 use crate::formerly::Formerly;
+use crate::sheet::Column;
 use crate::sql::Dialect;
 use crate::text::is_default;
 
@@ -109,6 +110,16 @@ impl Table {
     /// The field as SQL finds it: whatever the case.
     pub fn field_like(&self, name: &str) -> Option<&Field> {
         self.fields.iter().find(|field| field.name.eq_ignore_ascii_case(name))
+    }
+
+    /// What reading the table gives: each field, and after a translated one its column for each language.
+    pub fn columns(&self) -> Vec<Column> {
+        let columns = |field: &Field| {
+            let names =
+                [field.name.clone()].into_iter().chain(field.language_columns().into_iter().map(|(_, name)| name));
+            names.map(|name| Column::new(&name, field.field_type)).collect::<Vec<_>>()
+        };
+        self.fields.iter().flat_map(columns).collect()
     }
 
     pub fn is_mandatory(&self, name: &str) -> bool {

@@ -107,6 +107,15 @@ pub fn to_json(value: &impl Serialize) -> String {
     layout::lay_out(&serde_json::to_string(value).unwrap_or_default())
 }
 
+/// A JSON object as people paste one: with comments, trailing commas, or no outer braces. Fails with a sentence.
+pub fn loose_object(text: &str) -> Result<serde_json::Map<String, serde_json::Value>, String> {
+    let has_braces =
+        tokens::tokens(text).find(|(token, _)| !tokens::is_comment(token)).is_some_and(|(_, span)| &text[span] == "{");
+    let whole = if has_braces { text.trim_end().trim_end_matches(',').to_owned() } else { format!("{{{text}\n}}") };
+    jsonc_parser::parse_to_serde_value(&whole, &jsonc_parser::ParseOptions::default())
+        .map_err(|error| format!("{error}."))
+}
+
 /// Where in `text` the value at `path` starts, in UTF-16 units.
 pub fn span_utf16(text: &str, path: Path) -> Option<std::ops::Range<usize>> {
     let place = Tree::parse(text).0?.locate(Diagnostic::warning(Code::Missing, path, ""));

@@ -194,7 +194,7 @@ impl<'a, 't> Reader<'a, 't> {
             let (code, message, fix) = match key {
                 KIND_KEY if self.has_kind => continue,
                 VERSION_KEY if self.has_kind || is_top => continue,
-                _ if !is_new(key) => (Code::DuplicateKey, format!("\"{key}\" is here twice. Keep one."), Fix::Remove),
+                _ if !is_new(key) => (Code::DuplicateKey, twice(key), Fix::Remove),
                 _ if keys.contains(&key) => {
                     entries.push((key, Some(&property.value)));
                     continue;
@@ -235,6 +235,10 @@ impl<'a, 't> Reader<'a, 't> {
 
 const BOOLEANS: Names = &["true", "false"];
 const TEXT: &str = "text in quotes";
+
+fn twice(key: &str) -> String {
+    format!("{} is here twice. Keep one.", quoted(key))
+}
 
 fn text<'a>(value: &'a Value<'_>) -> Option<&'a str> {
     value.as_string_lit().map(|text| &*text.value)
@@ -294,6 +298,20 @@ impl<'de> de::Deserializer<'de> for Reader<'_, '_> {
         visitor.visit_seq(Elements { elements: elements.iter().enumerate(), notes: self.notes })
     }
 
+    fn deserialize_map<V: Visitor<'de>>(mut self, visitor: V) -> Result<V::Value, Stop> {
+        let (object, mut seen, mut entries) =
+            (self.expect("an object", &[], Value::as_object), HashSet::new(), Vec::new());
+        for property in object.iter().flat_map(|object| &object.properties) {
+            let key = property.name.as_str();
+            if seen.insert(key) {
+                entries.push((key, Some(&property.value)));
+            } else {
+                self.notes.at(key, |notes| notes.misread(Code::DuplicateKey, twice(key), Some(Fix::Remove), &[]));
+            }
+        }
+        visitor.visit_map(Entries { pending: entries.into_iter(), current: ("", None), notes: self.notes })
+    }
+
     fn deserialize_struct<V: Visitor<'de>>(
         mut self,
         name: &'static str,
@@ -319,7 +337,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_, '_> {
     }
 
     serde::forward_to_deserialize_any! {
-        i8 i16 i32 u8 u16 u64 f32 f64 char str bytes byte_buf unit unit_struct tuple tuple_struct map identifier
+        i8 i16 i32 u8 u16 u64 f32 f64 char str bytes byte_buf unit unit_struct tuple tuple_struct identifier
         ignored_any
     }
 }

@@ -5,6 +5,7 @@ mod check;
 mod corpus;
 mod definitions;
 mod edit;
+mod entities;
 mod framing;
 mod infer;
 mod secrets;

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, reason = "a failed assumption should fail the test")]
 
 mod generate;
+mod gluesync;
 mod import;
 mod json_schema;
 mod rows;

@@ -4,6 +4,7 @@
 mod behaviour;
 mod loading;
 mod remodelling;
+mod replication;
 
 use schemawright_core::table::Store;
 use schemawright_core::table::sandbox::{Action, Answer, Effect, Loaded, Row, View, Write};

@@ -1,5 +1,6 @@
 //! The worker that speaks SQL. A job cannot yield inside SQLite, so the page cancels one by ending the worker.
 
+mod replication;
 mod sandbox;
 mod scripts;
 

@@ -12,7 +12,7 @@ thread_local! {
     static OPEN: RefCell<Option<(String, Sandbox)>> = RefCell::default();
 }
 
-type Replied = Result<(Reply, Option<Blob>), String>;
+pub type Replied = Result<(Reply, Option<Blob>), String>;
 
 pub async fn run(job: UseSandbox, call: &Call) -> Replied {
     let mut files = Vec::new();
@@ -25,7 +25,7 @@ pub async fn run(job: UseSandbox, call: &Call) -> Replied {
         None => Sandbox::open(&call.head(0, u32::MAX).await?)?,
     };
     let (reply, blob) = attend(&mut sandbox, &job, &files)?;
-    let has_changed = blob.is_some() && !matches!(job.errand, Errand::Download);
+    let has_changed = blob.is_some() && !job.errand.is_download();
     OPEN.set(Some((if has_changed { job.next_revision } else { job.revision }, sandbox)));
     Ok((reply, blob))
 }
@@ -33,6 +33,9 @@ pub async fn run(job: UseSandbox, call: &Call) -> Replied {
 fn attend(sandbox: &mut Sandbox, job: &UseSandbox, files: &[Vec<u8>]) -> Replied {
     if matches!(job.errand, Errand::Download) {
         return Ok((Reply::Done, Some(blob(&sandbox.to_portable_bytes()?)?)));
+    }
+    if let Errand::Replicate(request) = &job.errand {
+        return crate::replication::run(sandbox, &job.project, request);
     }
     let is_remodelled = sandbox.models() != job.project;
     if is_remodelled {
@@ -53,7 +56,7 @@ fn attend(sandbox: &mut Sandbox, job: &UseSandbox, files: &[Vec<u8>]) -> Replied
     Ok((reply, has_changed.then(|| blob(&sandbox.to_bytes()?)).transpose()?))
 }
 
-fn blob(bytes: &[u8]) -> Result<Blob, String> {
+pub fn blob(bytes: &[u8]) -> Result<Blob, String> {
     let blob = Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes)));
     blob.map_err(|_| "The browser has no room for the database.".to_owned())
 }

@@ -8,12 +8,14 @@ use schemawright_core::model::Model;
 use schemawright_core::path::Path;
 use schemawright_core::payload::{self, Inference, RowSink, Schema, Validator};
 use schemawright_core::project::{Project, name_clash};
+use schemawright_core::sheet::Room;
 use schemawright_core::text::{self, File, Problem};
+use schemawright_formats::gluesync;
 use schemawright_formats::rows::RowWriter;
 use schemawright_formats::{asyncapi, json_schema};
 use schemawright_worker::{
-    Call, Check, Decode, ExportAsyncApi, ExportJsonSchema, Infer, Inferred, Outcome, Preview, Publish, Retyped, Stored,
-    Surroundings, Trial, Try, WriteRows,
+    Call, Check, Decode, ExportAsyncApi, ExportGluesync, ExportJsonSchema, Infer, Inferred, Outcome, Preview, Publish,
+    Retyped, Reverse, Stored, Surroundings, Trial, Try, WriteRows,
 };
 use web_sys::Blob;
 
@@ -131,4 +133,19 @@ fn project(text: &str) -> Result<Project, String> {
 fn schema(text: &str) -> Result<Schema, String> {
     let project = project(text)?;
     project.models.first().ok_or("There is no model.")?.message_schema(&project.context(None))
+}
+
+pub fn reverse(job: &Reverse) -> Outcome<Reverse> {
+    let project = project(&job.project)?;
+    let entity = project.models.first().and_then(|model| model.entity()).ok_or("The entity cannot be read.")?;
+    let mut reversed = entity.plan(&project.context(None).catalog)?.reverse(&job.documents);
+    for (name, sheet) in reversed.tables.iter_mut().filter(|(_, sheet)| sheet.rows.len() > Room::ROWS) {
+        *name = format!("{name}, the first {} of {} rows", Room::ROWS, sheet.rows.len());
+        sheet.rows.truncate(Room::ROWS);
+    }
+    Ok(reversed)
+}
+
+pub fn export_gluesync(job: &ExportGluesync) -> Outcome<ExportGluesync> {
+    Ok(Noted { value: text::to_json(&gluesync::export(&project(&job.project)?)), notes: Vec::new() })
 }

@@ -6,8 +6,8 @@ mod sheets;
 
 use schemawright_core::text::complete;
 use schemawright_worker::{
-    Call, Check, Complete, Decode, ExportAsyncApi, ExportJsonSchema, Infer, Preview, Publish, Request, Retyped, Try,
-    WriteRows,
+    Call, Check, Complete, Decode, ExportAsyncApi, ExportGluesync, ExportJsonSchema, Infer, Preview, Publish, Request,
+    Retyped, Reverse, Try, WriteRows,
 };
 
 fn main() {
@@ -22,6 +22,8 @@ async fn answer(request: Request, call: &Call) {
         Request::ExportJsonSchema(job) => call.reply::<ExportJsonSchema>(&jobs::export(&job)),
         Request::ExportAsyncApi(job) => call.reply::<ExportAsyncApi>(&jobs::export_asyncapi(&job)),
         Request::Publish(job) => call.reply::<Publish>(&jobs::publish(&job)),
+        Request::Reverse(job) => call.reply::<Reverse>(&jobs::reverse(&job)),
+        Request::ExportGluesync(job) => call.reply::<ExportGluesync>(&jobs::export_gluesync(&job)),
         Request::Preview(job) => call.reply::<Preview>(&jobs::preview(&job)),
         Request::Decode(job) => call.reply::<Decode>(&jobs::decode(&job, call).await),
         Request::Infer(job) => call.reply::<Infer>(&jobs::infer(&job, call).await),

@@ -1,0 +1,167 @@
+//! The configuration of Gluesync 1.x, in and out. What means nothing here is kept, and written again; credentials are not.
+
+mod levels;
+
+use schemawright_core::entity::{Entity, KeyRule, Mapping};
+use schemawright_core::extension::Extension;
+use schemawright_core::model::Model;
+use schemawright_core::project::Project;
+use schemawright_core::tabular::folded;
+use schemawright_core::text;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value, json};
+
+type Object = Map<String, Value>;
+
+const ENTITIES: &str = "sourceEntities";
+const KEYS: &str = "entitiesKeyMapping";
+const NAME: &str = "Gluesync";
+/// Parts of the keys under which credentials stand.
+const CREDENTIALS: [&str; 11] = [
+    "password",
+    "passwd",
+    "pwd",
+    "passphrase",
+    "secret",
+    "token",
+    "credential",
+    "username",
+    "apikey",
+    "accesskey",
+    "privatekey",
+];
+
+/// Whether `text` is a whole configuration, or entities alone.
+pub fn is_config(text: &str) -> bool {
+    let is_entity = |value: &Value| {
+        value["type"].is_string() && ["table", "query", "dataModeling"].iter().any(|key| value.get(key).is_some())
+    };
+    let are_entities =
+        |all: Object| all.values().any(is_entity) && all.iter().all(|(key, value)| key == KEYS || is_entity(value));
+    text.contains(&format!("\"{ENTITIES}\""))
+        || (text.len() < 1 << 20 && text::loose_object(text).is_ok_and(are_entities))
+}
+
+/// The text of a project, with any credentials as the values of an extension's secure settings. It must go through
+/// [`text::take_secrets`] before anything else sees it. Fails with a sentence.
+pub fn import(text: &str) -> Result<String, String> {
+    let (mut rest, mut reader) = (text::loose_object(text)?, Reader::default());
+    let mut keys: Object = take(&mut rest, KEYS)?;
+    let entities = if rest.contains_key(ENTITIES) { take(&mut rest, ENTITIES)? } else { std::mem::take(&mut rest) };
+    let entity = |(name, value): (String, Value)| {
+        let key = take(&mut keys, &name)?;
+        reader.entity(&name, value, key).map(Model::Entity).map_err(|why| format!("In the entity {name}: {why}"))
+    };
+    let mut models = entities.into_iter().map(entity).collect::<Result<Vec<_>, String>>()?;
+    rest.extend((!keys.is_empty()).then(|| (KEYS.to_owned(), keys.into())));
+    let gluesync = reader.keep(rest, "");
+    models.extend(
+        (!reader.credentials.is_empty())
+            .then(|| Model::Extension(Extension { name: NAME.to_owned(), ..Extension::default() })),
+    );
+    let mut project = json!(Project { gluesync, ..Project::new(NAME, [], models) });
+    if let Some(extension) =
+        project["models"].as_array_mut().and_then(|it| it.last_mut()).filter(|_| !reader.credentials.is_empty())
+    {
+        extension["secureSettings"] = reader.credentials.into();
+    }
+    Ok(text::write(&project))
+}
+
+pub fn export(project: &Project) -> Value {
+    let (mut config, mut entities) = (kept(&project.gluesync), Object::new());
+    let mut keys: Object = take(&mut config, KEYS).unwrap_or_default();
+    for entity in project.models.iter().filter_map(Model::entity) {
+        let known = json!({
+            "table": entity.table, "schema": entity.schema, "mapping": entity.mapping, "query": entity.query,
+            "dataModeling": entity.data_modeling.as_deref().map(levels::write), "type": entity.document_type, "scope": entity.scope,
+        });
+        entities.insert(entity.name.clone(), overlaid(kept(&entity.gluesync), known));
+        keys.extend((entity.key != KeyRule::default()).then(|| (entity.name.clone(), json!(entity.key))));
+    }
+    overlaid(config, json!({ ENTITIES: entities, KEYS: Some(keys).filter(|keys| !keys.is_empty()) }))
+}
+
+#[derive(Default)]
+struct Reader {
+    credentials: Vec<Value>,
+}
+
+impl Reader {
+    fn entity(&mut self, name: &str, value: Value, key: KeyRule) -> Result<Entity, String> {
+        let Value::Object(mut rest) = value else { return Err("it is not an object.".to_owned()) };
+        let levels: Option<Vec<Object>> = take(&mut rest, "dataModeling")?;
+        let (mapping, query): (Option<Mapping>, Option<String>) =
+            (take(&mut rest, "mapping")?, take(&mut rest, "query")?);
+        // Beside a query or levels, a table and a schema mean nothing, and are only kept.
+        let mut source =
+            |key| if query.is_some() || levels.is_some() { Ok(String::new()) } else { take(&mut rest, key) };
+        Ok(Entity {
+            table: source("table")?,
+            schema: source("schema")?,
+            document_type: take(&mut rest, "type")?,
+            scope: take(&mut rest, "scope")?,
+            data_modeling: levels.map(|levels| levels::read(levels, name, self).map(Box::new)).transpose()?,
+            gluesync: self.keep(rest, name),
+            mapping,
+            query,
+            key,
+            ..Entity::new(name)
+        })
+    }
+
+    /// `rest` as a model keeps it, less its credentials.
+    fn keep(&mut self, rest: Object, place: &str) -> String {
+        let mut rest = Value::Object(rest);
+        self.take_credentials(&mut rest, place);
+        if rest == json!({}) { String::new() } else { rest.to_string() }
+    }
+
+    /// Returns whether `value` itself is one, for its holder to drop.
+    fn take_credentials(&mut self, value: &mut Value, place: &str) -> bool {
+        let within = |step: &dyn std::fmt::Display| format!("{place}.{step}").trim_start_matches('.').to_owned();
+        match value {
+            Value::Object(entries) => entries.retain(|key, value| !self.take_credentials(value, &within(key))),
+            Value::Array(items) => {
+                let mut index = 0..;
+                items.retain_mut(|item| !self.take_credentials(item, &within(&index.next().unwrap_or(0))));
+            }
+            Value::String(_) | Value::Number(_) => {
+                let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+                let is_in_address = text.split_once("://").is_some_and(|(_, rest)| rest.contains('@'));
+                let named = text.rmatch_indices('=').next().map_or("", |(end, _)| &text[..end]);
+                if is_in_address
+                    || [folded(place), folded(named)]
+                        .iter()
+                        .any(|name| CREDENTIALS.iter().any(|word| name.contains(word)))
+                {
+                    self.credentials.push(json!({ "name": place, "value": text }));
+                    return true;
+                }
+            }
+            Value::Bool(_) | Value::Null => {}
+        }
+        false
+    }
+}
+
+/// The message names no value, which may be a secret.
+fn take<T: DeserializeOwned + Default>(object: &mut Object, key: &str) -> Result<T, String> {
+    let value = object.shift_remove(key).filter(|value| !value.is_null());
+    value.map_or_else(
+        || Ok(T::default()),
+        |value| serde_json::from_value(value).map_err(|_| format!("\"{key}\" has a value of the wrong kind.")),
+    )
+}
+
+fn kept(text: &str) -> Object {
+    serde_json::from_str(text).unwrap_or_default()
+}
+
+/// With those of the `known` keys that have something to say.
+fn overlaid(mut object: Object, known: Value) -> Value {
+    if let Value::Object(known) = known {
+        object.extend(known.into_iter().filter(|(_, value)| !value.is_null() && value != ""));
+    }
+    object.into()
+}
