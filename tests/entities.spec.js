@@ -43,8 +43,12 @@ test("a mapping skips and renames columns, and is reversed", async ({ studio }) 
   await studio.field("Prefix").fill("B");
   await expectDocuments(studio, 'B::9007199254740993{"type":"o","name":"Ada"}');
   await studio.tab("Reverse");
+  await expect(documents(studio)).toBeHidden();
   await studio.field("Documents to reverse").fill('{"key": "B::7", "document": {"name": "Grace"}}');
-  await expect(studio.grid("Rows from documents").getByRole("gridcell")).toHaveText(["7", "Grace"]);
+  await expect(studio.page.getByRole("table", { name: "Rows from documents" }).getByRole("cell")).toHaveText([
+    "7",
+    "Grace",
+  ]);
 });
 
 test("a query finds its tables, can be cancelled, and is not reversed", async ({ studio }) => {

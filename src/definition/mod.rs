@@ -75,7 +75,7 @@ fn side(editing: Editing, files: Vec<File>) -> AnyView {
             .and_then(Model::definition)
             .and_then(|it| it.properties.iter().position(|it| it.name == key));
         position.inspect(|&index| {
-            editing.show(Target { path: Path::from(["properties"]).join(index).join("name"), span: None })
+            editing.show(Target { path: Path::from(["properties"]).join(index).join("name"), span: None });
         });
     };
     let publish = move |made: String| {
@@ -126,9 +126,7 @@ fn list() -> AnyView {
         _ => untrack(settings::endpoints),
     };
     view! {
-        <ModelList kind=Kind::Definition headings=&["Name", "Entity Type", "Sub-Type", "Transaction Types"] cells>
-            {()}
-        </ModelList>
+        <ModelList kind=Kind::Definition headings=&["Name", "Entity Type", "Sub-Type", "Transaction Types"] cells />
         <section class="pane side" aria-label="Run">
             <div class="pane-heading">
                 <Tabs label="Panel" tabs selected=panel />

@@ -53,7 +53,7 @@ fn property(property: Part<Property>) -> AnyView {
             .into_any()
     };
     let make_custom = Callback::new(move |custom: bool| {
-        property.change(|it| (it.custom, it.field_type) = (custom, custom.then_some(FieldType::Text)))
+        property.change(|it| (it.custom, it.field_type) = (custom, custom.then_some(FieldType::Text)));
     });
     let usual =
         move || FormControl { control: Control::usual_for(field_type.get_untracked()), ..FormControl::default() };

@@ -18,7 +18,7 @@ pub fn ModelList(
     kind: Kind,
     headings: &'static [&'static str],
     cells: fn(&Model) -> Vec<String>,
-    children: Children,
+    #[prop(optional)] children: Option<Children>,
 ) -> impl IntoView {
     let studio = Studio::get();
     let (query, order) = (RwSignal::new(String::new()), RwSignal::new((0, false)));
@@ -65,7 +65,7 @@ pub fn ModelList(
                     "Add"
                 </button>
             </div>
-            {children()}
+            {children.map(|children| children())}
             <div class="listing">
                 <table>
                     <thead>

@@ -52,12 +52,11 @@ pub async fn save(studio: Studio, id: ModelId) -> Option<()> {
         ask_about_renames(table, earlier).await?;
     }
     let lost_rows = match (&saved, &model) {
-        (None, _) => Vec::new(),
         (Some(saved), Model::Payload(_)) if saved.table().is_none() => {
             confirm_retyping(&[[version.text.clone(), saved.text.clone()]]).await.map(|()| Vec::new())?
         }
         (Some(saved), _) if saved.table().is_some() => confirm_losses(studio, &id, &model).await?,
-        (Some(_), _) => Vec::new(),
+        _ => Vec::new(),
     };
     // Typing, or another tab, may have got in while the worker or the user was being asked.
     if workspace.with_untracked(|now| now.current(&id) != Some(&version) || now.saved(&id) != saved.as_ref()) {

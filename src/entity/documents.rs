@@ -2,6 +2,7 @@
 
 use icondata_lu::LuDownload;
 use leptos::prelude::*;
+use schemawright_core::entity::Entity;
 use schemawright_core::model::Model;
 use schemawright_core::wording::counted;
 use schemawright_worker::{Errand, Replicate, Replicated, Reply, Worker};
@@ -114,14 +115,8 @@ pub fn Replication(run: Run) -> impl IntoView {
         }
     });
     let tables = Memo::new(move |_| {
-        let names = editing
-            .version
-            .read()
-            .model
-            .as_ref()
-            .and_then(Model::entity)
-            .map(|entity| entity.tables())
-            .unwrap_or_default();
+        let names =
+            editing.version.read().model.as_ref().and_then(Model::entity).map(Entity::tables).unwrap_or_default();
         let workspace = editing.studio.store.workspace.read();
         with_catalog(editing, |catalog| {
             let found = names.iter().filter_map(|(schema, name)| catalog.find(schema, name));

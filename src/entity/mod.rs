@@ -75,9 +75,7 @@ fn list() -> AnyView {
     let workspace = Studio::get().store.workspace;
     let export = worker::derive(move || Some(ExportGluesync { project: workspace.read().text_of(Model::entity) }));
     view! {
-        <ModelList kind=Kind::Entity headings=&["Name", "Kind", "Type", "Tables"] cells>
-            {()}
-        </ModelList>
+        <ModelList kind=Kind::Entity headings=&["Name", "Kind", "Type", "Tables"] cells />
         <section class="pane side" aria-label="Run">
             <div class="pane-heading">
                 <h2>"Gluesync configuration"</h2>

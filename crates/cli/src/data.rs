@@ -58,3 +58,7 @@ pub fn stream<C: Consumer>(
     }
     after_chunk(consumer)
 }
+
+pub fn read_text(file: &Path, limit: u32) -> Result<String> {
+    schemawright_core::input::decode(&read(file, limit)?).map_err(anyhow::Error::msg).with_context(|| cannot_read(file))
+}

@@ -25,7 +25,7 @@ pub fn replicate(models: &Models, file: &Path, since: Option<&Path>, is_reverse:
     let (entity, mut out) = (the_entity(&selection)?, BufWriter::new(stdout().lock()));
     let problems: Vec<String> = if is_reverse {
         let plan = entity.plan(&selection.project.context(None).catalog).map_err(|why| anyhow!(why))?;
-        let reversed = plan.reverse(&read_text(file, SIZE_LIMIT)?);
+        let reversed = plan.reverse(&data::read_text(file, SIZE_LIMIT)?);
         for (name, sheet) in &reversed.tables {
             let mut writer = RowWriter::of_all([sheet.columns.clone()].into_iter());
             sheet.rows.iter().for_each(|row| writer.write(0, row.iter().map(Option::as_deref)));
@@ -92,11 +92,6 @@ fn the_entity(selection: &Selection) -> Result<&Entity> {
         [] => bail!("no replication entity is chosen"),
         _ => bail!(selection.ask_which()),
     }
-}
-
-fn read_text(file: &Path, limit: u32) -> Result<String> {
-    let bytes = data::read(file, limit)?;
-    Ok(input::decode(&bytes).map_err(|why| anyhow!(why)).with_context(|| data::cannot_read(file))?.to_string())
 }
 
 /// With the tables that the entity reads. They go without their relations, so that a row is taken though its parent is gone.

@@ -6,8 +6,8 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use schemawright_core::model::{Identity, Kind, Model};
 use schemawright_core::payload::Schema;
 use schemawright_core::project::Project;
+use schemawright_core::text;
 use schemawright_core::wording::intended;
-use schemawright_core::{input, text};
 
 use crate::{Models, data, render};
 
@@ -18,8 +18,7 @@ pub struct Source {
 
 impl Source {
     pub fn read(file: &Path) -> Result<Self> {
-        let bytes = data::read(file, text::SIZE_LIMIT)?;
-        let text = input::decode(&bytes).map_err(|why| anyhow!(why)).with_context(|| data::cannot_read(file))?;
+        let text = data::read_text(file, text::SIZE_LIMIT)?;
         // An excerpt must not put a secret in a log.
         let (text, secrets) = text::take_secrets(&text, String::new);
         if !secrets.is_empty() {

@@ -101,7 +101,7 @@ pub fn validate(selection: &Selection, data: &Data, output: Output, conventions:
         let mut writer = RowWriter::of_all(sandbox.tables().iter().map(Table::columns));
         for position in 0..tables.len() {
             sandbox.each_row(position, Purpose::SelectWithDeleted, |cells| {
-                writer.write(position, cells.iter().map(Option::as_deref))
+                writer.write(position, cells.iter().map(Option::as_deref));
             })?;
         }
         stdout().write_all(&writer.output)?;

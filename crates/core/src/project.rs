@@ -94,8 +94,10 @@ impl Project {
     /// Takes on those settings of `other` that it lacks. An endpoint that both have gets the transaction types of both.
     pub fn add_settings(&mut self, other: &Self) {
         self.sync_destination = self.sync_destination.or(other.sync_destination);
-        if self.gluesync.is_empty() {
-            self.gluesync.clone_from(&other.gluesync);
+        if !other.gluesync.is_empty() {
+            let kept = [&other.gluesync, &self.gluesync]
+                .map(|it| serde_json::from_str::<serde_json::Map<_, _>>(it).unwrap_or_default());
+            self.gluesync = kept.into_iter().flatten().collect::<serde_json::Value>().to_string();
         }
         let new_types: Vec<_> =
             other.entity_types.iter().filter(|it| !self.entity_types.contains(it)).cloned().collect();

@@ -7,12 +7,12 @@ use serde_json::{Map, Value, json};
 pub fn export(plan: &Plan<'_>) -> Value {
     let mut properties = Map::from_iter([(TYPE_KEY.to_owned(), json!({ "const": plan.document_type }))]);
     add_properties(&plan.root, true, &mut properties);
-    let mut schema = object(properties, json!("object"));
+    let mut schema = object(&properties, &json!("object"));
     schema["$schema"] = "https://json-schema.org/draft/2020-12/schema".into();
     schema
 }
 
-fn object(properties: Map<String, Value>, types: Value) -> Value {
+fn object(properties: &Map<String, Value>, types: &Value) -> Value {
     let required: Vec<_> = properties.keys().collect();
     json!({ "type": types, "properties": properties, "required": required, "additionalProperties": false })
 }
@@ -36,9 +36,9 @@ fn add_properties(member: &Member<'_>, has_row: bool, properties: &mut Map<Strin
         add_properties(embed, embed.shape != Shape::Flat, &mut own);
         properties.extend(match embed.shape {
             Shape::Flat => own.into_iter().collect(),
-            Shape::Object => vec![(embed.name.clone(), object(own, json!(["object", "null"])))],
+            Shape::Object => vec![(embed.name.clone(), object(&own, &json!(["object", "null"])))],
             Shape::Array => {
-                vec![(embed.name.clone(), json!({ "type": "array", "items": object(own, json!("object")) }))]
+                vec![(embed.name.clone(), json!({ "type": "array", "items": object(&own, &json!("object")) }))]
             }
         });
     }

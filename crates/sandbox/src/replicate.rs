@@ -75,7 +75,9 @@ impl Sandbox {
             let is_key = |(table, field): &(&Table, &Field)| {
                 first.is_some_and(|it| it.full_name() == table.full_name()) && field.name == *key
             };
-            origins.iter().find(|(_, origin)| origin.as_ref().is_some_and(is_key)).map(|(name, _)| name.clone())
+            let mut names =
+                origins.iter().filter(|(_, origin)| origin.as_ref().is_some_and(is_key)).map(|(name, _)| name.clone());
+            names.next().filter(|_| names.next().is_none())
         };
         result.primary_key = first.and_then(|table| table.row_key().iter().map(shown).collect()).unwrap_or_default();
         let cells = |row: Vec<Value>| {
@@ -88,9 +90,9 @@ impl Sandbox {
         Ok((result, rows))
     }
 
-    /// Puts each table's own select in its place, which leaves deleted rows out. Returns the first table too.
+    /// Puts each table's own select in its place, which leaves deleted rows out. Returns the first of the outermost tables too.
     fn over_live_rows<'a>(&self, query: &str, catalog: &Catalog<'a>) -> Result<(String, Option<&'a Table>)> {
-        let (mut sql, mut copied, mut first) = (String::new(), 0, None);
+        let (mut sql, mut copied, mut tables) = (String::new(), 0, Vec::new());
         for reference in references(query) {
             let table = catalog.find(&reference.schema, &reference.table);
             let table = table.ok_or_else(|| {
@@ -99,9 +101,10 @@ impl Sandbox {
             let select = self.database.statements(self.position(&table.full_name().into())?).select(Purpose::Select);
             let alias = if reference.has_alias { String::new() } else { self.database.identifier(&reference.table) };
             sql.extend([&query[copied..reference.span.start], "(", &select.sql, ") ", &alias]);
-            (copied, first) = (reference.span.end, first.or(Some(table)));
+            copied = reference.span.end;
+            tables.push((reference.depth, table));
         }
-        Ok((sql + &query[copied..], first))
+        Ok((sql + &query[copied..], tables.into_iter().min_by_key(|(depth, _)| *depth).map(|(_, table)| table)))
     }
 }
 

@@ -94,8 +94,12 @@ impl Workspace {
             Edit::Delete(id) => change.delete(id),
             Edit::Swap(one, other) => change.swap(&one, &other),
             Edit::Import { name, settings, folders, models, on_clash } => {
-                name.into_iter().for_each(|name| change.set(Key::Name, Some(Document::Name(name))));
-                folders.into_iter().for_each(|folder| change.add_folder(folder));
+                if let Some(name) = name {
+                    change.set(Key::Name, Some(Document::Name(name)));
+                }
+                for folder in folders {
+                    change.add_folder(folder);
+                }
                 imported = change.import(settings, models, on_clash);
             }
             Edit::DeleteUnreadable(record) => change.set(Key::Unreadable(record), None),

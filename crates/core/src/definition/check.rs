@@ -185,7 +185,7 @@ impl<'a> Checker<'a> {
                     format!("{} has no central property {}. Choose one, or switch on Custom.", of.name, quoted(name));
                 match intended(name, of.properties.iter().map(|it| it.name.as_str())) {
                     Some(meant) => {
-                        self.problems.error(Code::Dangling, format_args!("{at}/name"), message, Fix::set(meant))
+                        self.problems.error(Code::Dangling, format_args!("{at}/name"), message, Fix::set(meant));
                     }
                     None => self.problems.error(Code::Dangling, format_args!("{at}/custom"), message, Fix::set(true)),
                 }
@@ -243,7 +243,7 @@ impl<'a> Checker<'a> {
                     self.problems.error(Code::Dangling, at_name, message, intended(&list.name, lists).map(Fix::set));
                 }
                 _ if list.definition.is_empty() => {
-                    self.problems.error(Code::Missing, at, "Choose the definition of the items.", None)
+                    self.problems.error(Code::Missing, at, "Choose the definition of the items.", None);
                 }
                 (_, None) => {
                     let message = format!(

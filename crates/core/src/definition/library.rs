@@ -54,7 +54,7 @@ impl<'a> Library<'a> {
 
     /// The names of `definitions`, and of all that their lists hold at any depth.
     pub fn with_items(&self, definitions: impl Iterator<Item = &'a Definition>) -> FxHashSet<&'a str> {
-        let (mut pending, mut found) = (Vec::from_iter(definitions), FxHashSet::default());
+        let (mut pending, mut found) = (definitions.collect::<Vec<_>>(), FxHashSet::default());
         while let Some(definition) = pending.pop() {
             if found.insert(definition.name.as_str()) {
                 pending.extend(definition.lists.iter().filter_map(|list| self.get(&list.definition)));

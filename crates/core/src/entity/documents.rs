@@ -75,7 +75,9 @@ impl Plan<'_> {
         for (number, row) in (1..).zip(&rows[&self.root.table.full_name()]) {
             match self.key_of(row) {
                 None => {
-                    writer.snapshot.complain(|| format!("Row {number} has no document, since part of its key is null."))
+                    writer
+                        .snapshot
+                        .complain(|| format!("Row {number} has no document, since part of its key is null."));
                 }
                 Some(key) if writer.snapshot.documents.contains_key(&key) => {
                     writer.snapshot.complain(|| {
@@ -116,7 +118,9 @@ impl<'r> Joined<'r> {
     fn new(member: &'r Member<'r>, tables: &'r FxHashMap<TableName<'r>, Rows>) -> Self {
         let mut rows = FxHashMap::<_, Vec<Row<'r>>>::default();
         for row in tables[&member.table.full_name()].iter().filter(|_| !member.on.is_empty()) {
-            if let Some(values) = member.on.iter().map(|&(own, _)| row[own].as_deref()).collect() {
+            if let Some(values) =
+                member.on.iter().map(|&(own, _)| row[own].as_deref().map(|it| comparable(it, member, own))).collect()
+            {
                 rows.entry(values).or_default().push(row);
             }
         }
@@ -125,9 +129,20 @@ impl<'r> Joined<'r> {
     }
 
     fn rows_for(&self, outer: Option<Row<'r>>) -> &[Row<'r>] {
-        let values: Option<Vec<&str>> = self.member.on.iter().map(|&(_, column)| outer?[column].as_deref()).collect();
+        let values: Option<Vec<&str>> = self
+            .member
+            .on
+            .iter()
+            .map(|&(own, column)| Some(comparable(outer?[column].as_deref()?, self.member, own)))
+            .collect();
         values.and_then(|values| self.rows.get(&values)).map_or(&[], Vec::as_slice)
     }
+}
+
+/// `2.50` joins `2.5`, where the member's column is a number.
+fn comparable<'r>(value: &'r str, member: &Member<'_>, column: usize) -> &'r str {
+    let has_decimals = member.columns[column].field_type.family().is_number() && value.contains('.');
+    if has_decimals { value.trim_end_matches('0').trim_end_matches('.') } else { value }
 }
 
 /// Every value is written with a comma after it, which closing its container takes back.
@@ -199,7 +214,7 @@ impl Writer {
             None => self.text.extend(b"null"),
             Some(bare @ ("true" | "false")) if family == Family::Boolean => self.text.extend(bare.as_bytes()),
             Some(bare) if family.is_number() && bare.parse::<serde_json::Number>().is_ok() => {
-                self.text.extend(bare.as_bytes())
+                self.text.extend(bare.as_bytes());
             }
             Some(text) => serde_json::to_writer(&mut self.text, text).unwrap_or_default(),
         }

@@ -216,8 +216,8 @@ impl<'a> Planner<'_, 'a> {
 
     fn mapped(&mut self, mapping: &Mapping, member: &Member<'a>, at: &str) -> Vec<(usize, String)> {
         let is_column = |name: &String| member.position(name).is_some();
-        if !mapping.keys().all(is_column) && mapping.values().all(is_column) {
-            let swapped: Mapping = mapping.iter().map(|(left, right)| (right.clone(), left.clone())).collect();
+        let swapped: Mapping = mapping.iter().map(|(left, right)| (right.clone(), left.clone())).collect();
+        if !mapping.keys().all(is_column) && swapped.keys().all(is_column) && swapped.len() == mapping.len() {
             let message = format!(
                 "Only the names on the right are columns of {}. Swap the sides: the column comes first.",
                 member.table.name

@@ -14,6 +14,8 @@ pub struct Reference {
     pub table: String,
     pub span: Range<usize>,
     pub has_alias: bool,
+    /// How many parentheses it is in.
+    pub depth: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -32,18 +34,22 @@ pub fn references(query: &str) -> Vec<Reference> {
         let was_at_name = std::mem::take(&mut is_at_name);
         match () {
             () if token.is("(") => {
-                outer.push(clause);
+                outer.push((clause, own_names.len()));
                 is_at_name = was_at_name && clause == Clause::From;
                 clause = if is_at_name { clause } else { Clause::Other };
             }
-            () if token.is(")") => clause = outer.pop().unwrap_or(Clause::Other),
+            () if token.is(")") => {
+                let (around, names) = outer.pop().unwrap_or((Clause::Other, 0));
+                clause = around;
+                own_names.truncate(names);
+            }
             () if token.is("SELECT") => clause = Clause::Select,
             () if token.is_any(&AFTER_FROM) => clause = Clause::Other,
             () if token.is_any(&["WITH", "RECURSIVE"]) && (was_at_name || clause == Clause::Other) => {
-                (clause, is_at_name) = (Clause::With, true)
+                (clause, is_at_name) = (Clause::With, true);
             }
             () if token.is("JOIN") || (token.is("FROM") && clause == Clause::Select && !is_after_distinct) => {
-                (clause, is_at_name) = (Clause::From, true)
+                (clause, is_at_name) = (Clause::From, true);
             }
             () if token.is(",") => is_at_name = matches!(clause, Clause::With | Clause::From),
             () if !was_at_name || !token.is_name() => {}
@@ -58,7 +64,13 @@ pub fn references(query: &str) -> Vec<Reference> {
                     next.is_some_and(|it| it.is_name() && !it.is_any(&AFTER_FROM) && !it.is_any(&AFTER_TABLE));
                 let is_own = schema.is_empty() && own_names.contains(&table.to_lowercase());
                 if !is_own && next.is_none_or(|it| !it.is("(")) {
-                    found.push(Reference { schema, table, span: token.start..last.end(), has_alias });
+                    found.push(Reference {
+                        schema,
+                        table,
+                        span: token.start..last.end(),
+                        has_alias,
+                        depth: outer.len(),
+                    });
                 }
             }
         }

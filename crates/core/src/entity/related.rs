@@ -65,9 +65,10 @@ impl Entity {
         if root.follow(before, after) {
             entity.key.fields.iter_mut().for_each(|column| *column = renamed(column, before, after));
         }
-        match &mut entity.data_modeling {
-            Some(modelled) => **modelled = root,
-            None => (entity.table, entity.schema, entity.mapping) = (root.table, root.schema, root.mapping),
+        if entity.data_modeling.is_some() {
+            entity.data_modeling = Some(root.into());
+        } else {
+            (entity.table, entity.schema, entity.mapping) = (root.table, root.schema, root.mapping);
         }
         (entity != *self).then_some(entity)
     }

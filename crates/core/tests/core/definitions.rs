@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use insta::assert_snapshot;
 use proptest::prelude::*;
-use schemawright_core::definition::{CommonModel, Definition, FormGroup, publish};
+use schemawright_core::definition::{CommonModel, Definition, FormField, FormGroup, publish};
 use schemawright_core::project::Project;
 use schemawright_core::table::FieldType;
 use schemawright_core::text;
@@ -107,7 +107,7 @@ fn the_form_is_grouped_in_sequence_and_makes_a_valid_message() {
     let project = every_setting();
     let form = meter(&project).form(project.context(None).library.type_of(meter(&project)));
     let layout: Vec<_> =
-        form.iter().map(|it| (&*it.name, it.fields.iter().map(|it| it.label()).collect::<Vec<_>>())).collect();
+        form.iter().map(|it| (&*it.name, it.fields.iter().map(FormField::label).collect::<Vec<_>>())).collect();
     assert_eq!(layout, [("Fitting", vec!["Fitted", "Size"]), ("Plate", vec!["Serial number"]), ("", vec!["Sealed"])]);
 
     let fill = |entries: [(&str, &str); 2]| {

@@ -44,6 +44,7 @@ fn the_tables_of_a_query() {
             "SELECT extract(year FROM d), 'FROM x', a IS DISTINCT FROM b FROM (t LEFT JOIN u USING (k, l)), json_each(v)",
             ".t .u",
         ),
+        ("SELECT * FROM (WITH t AS (SELECT 1) SELECT * FROM t) x, t", ".t"),
         ("SELECT * FROM (SELECT a, b FROM t) s, u UNION SELECT c, d FROM v", ".t .u .v"),
     ] {
         assert_eq!(tables(query), expected);

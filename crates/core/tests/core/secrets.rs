@@ -21,7 +21,7 @@ fn take(text: &str) -> (String, Vec<String>) {
 fn slips_give_up_their_value_too() {
     for settings in [
         r#"[{"name": "Key", "value": "hunter2"}]"#,
-        r#"[{name: 'Key' value: 'hunter2'}]"#,
+        "[{name: 'Key' value: 'hunter2'}]",
         r#"[{"name": "Key", "valeu": hunter2}]"#,
         r#"[{"name": "Key", "secret": "hunter2"}]"#,
         r#"{"Key": "hunter2"}"#,

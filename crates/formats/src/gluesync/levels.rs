@@ -32,6 +32,12 @@ pub(super) fn read(mut levels: Vec<Object>, entity: &str, reader: &mut Reader) -
             );
             let (keys, fields): (Option<Mapping>, Option<Mapping>) =
                 (take(&mut rest, "keys")?, take(&mut rest, "fields")?);
+            let is_renamed = |(column, key): &(&String, &String)| {
+                fields.as_ref().and_then(|it| it.get(*column)).is_some_and(|it| it != *key)
+            };
+            if let Some((column, _)) = keys.iter().flatten().find(is_renamed) {
+                return Err(format!("{name} has {column} under two names, but a column has one in a document."));
+            }
             let key_names = keys.as_ref().map(|keys| json!(keys.keys().collect::<Vec<_>>()));
             source.mapping =
                 [keys, fields].into_iter().flatten().reduce(|all, more| all.into_iter().chain(more).collect());
@@ -50,7 +56,7 @@ pub(super) fn read(mut levels: Vec<Object>, entity: &str, reader: &mut Reader) -
                 };
             }
             rest.extend((index == 0 && !level.is_empty()).then(|| (LEVEL.to_owned(), level.clone().into())));
-            let mut rest = kept(&reader.keep(rest, entity));
+            let mut rest = kept(&reader.keep(rest, &format!("{entity}.{alias}")));
             rest.extend(key_names.map(|names| (KEYS.to_owned(), names)));
             source.gluesync = Value::Object(rest).to_string();
             placed.push(Placed { source, alias, outer });
@@ -87,7 +93,10 @@ fn joined(join: &mut Object, alias: &str, placed: &[Placed]) -> Result<(usize, M
                 ));
             }
         };
-        outer = placed.iter().rposition(|it| it.alias.eq_ignore_ascii_case(&table)).or(outer);
+        let named = placed.iter().rposition(|it| it.alias.eq_ignore_ascii_case(&table)).or(outer);
+        if std::mem::replace(&mut outer, named) != named && !on.is_empty() {
+            return Err("is joined to two tables, but can be embedded in only one.".to_owned());
+        }
         on.insert(own, theirs);
     }
     Ok((outer.ok_or("is not joined to a table that comes before it.")?, on))

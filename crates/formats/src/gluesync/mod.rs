@@ -1,12 +1,12 @@
 //! The configuration of Gluesync 1.x, in and out. What means nothing here is kept, and written again; credentials are not.
 
+mod credentials;
 mod levels;
 
 use schemawright_core::entity::{Entity, KeyRule, Mapping};
 use schemawright_core::extension::Extension;
 use schemawright_core::model::Model;
 use schemawright_core::project::Project;
-use schemawright_core::tabular::folded;
 use schemawright_core::text;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
@@ -16,30 +16,18 @@ type Object = Map<String, Value>;
 const ENTITIES: &str = "sourceEntities";
 const KEYS: &str = "entitiesKeyMapping";
 const NAME: &str = "Gluesync";
-/// Parts of the keys under which credentials stand.
-const CREDENTIALS: [&str; 11] = [
-    "password",
-    "passwd",
-    "pwd",
-    "passphrase",
-    "secret",
-    "token",
-    "credential",
-    "username",
-    "apikey",
-    "accesskey",
-    "privatekey",
-];
 
 /// Whether `text` is a whole configuration, or entities alone.
 pub fn is_config(text: &str) -> bool {
-    let is_entity = |value: &Value| {
-        value["type"].is_string() && ["table", "query", "dataModeling"].iter().any(|key| value.get(key).is_some())
-    };
+    let is_setting = |key: &str| key == KEYS || key.starts_with("source") || key.starts_with("target");
     let are_entities =
-        |all: Object| all.values().any(is_entity) && all.iter().all(|(key, value)| key == KEYS || is_entity(value));
+        |all: Object| all.values().any(is_entity) && all.iter().all(|(key, value)| is_entity(value) || is_setting(key));
     text.contains(&format!("\"{ENTITIES}\""))
         || (text.len() < 1 << 20 && text::loose_object(text).is_ok_and(are_entities))
+}
+
+fn is_entity(value: &Value) -> bool {
+    value["type"].is_string() && ["table", "query", "dataModeling"].iter().any(|key| value.get(key).is_some())
 }
 
 /// The text of a project, with any credentials as the values of an extension's secure settings. It must go through
@@ -47,12 +35,22 @@ pub fn is_config(text: &str) -> bool {
 pub fn import(text: &str) -> Result<String, String> {
     let (mut rest, mut reader) = (text::loose_object(text)?, Reader::default());
     let mut keys: Object = take(&mut rest, KEYS)?;
-    let entities = if rest.contains_key(ENTITIES) { take(&mut rest, ENTITIES)? } else { std::mem::take(&mut rest) };
+    if !rest.contains_key(ENTITIES) {
+        let (entities, settings): (Object, Object) = rest.into_iter().partition(|(_, value)| is_entity(value));
+        rest = settings.into_iter().chain([(ENTITIES.to_owned(), entities.into())]).collect();
+    }
     let entity = |(name, value): (String, Value)| {
-        let key = take(&mut keys, &name)?;
+        let mut rule: Object = take(&mut keys, &name)?;
+        let key = KeyRule {
+            prefix: take(&mut rule, "prefix")?,
+            separator: take(&mut rule, "separator")?,
+            fields: take(&mut rule, "fields")?,
+        };
+        keys.extend((!rule.is_empty()).then(|| (name.clone(), rule.into())));
         reader.entity(&name, value, key).map(Model::Entity).map_err(|why| format!("In the entity {name}: {why}"))
     };
-    let mut models = entities.into_iter().map(entity).collect::<Result<Vec<_>, String>>()?;
+    let mut models =
+        take::<Object>(&mut rest, ENTITIES)?.into_iter().map(entity).collect::<Result<Vec<_>, String>>()?;
     rest.extend((!keys.is_empty()).then(|| (KEYS.to_owned(), keys.into())));
     let gluesync = reader.keep(rest, "");
     models.extend(
@@ -77,7 +75,9 @@ pub fn export(project: &Project) -> Value {
             "dataModeling": entity.data_modeling.as_deref().map(levels::write), "type": entity.document_type, "scope": entity.scope,
         });
         entities.insert(entity.name.clone(), overlaid(kept(&entity.gluesync), known));
-        keys.extend((entity.key != KeyRule::default()).then(|| (entity.name.clone(), json!(entity.key))));
+        let mut rule: Object = take(&mut keys, &entity.name).unwrap_or_default();
+        rule.extend(json!(entity.key).as_object().cloned().unwrap_or_default());
+        keys.extend((!rule.is_empty()).then(|| (entity.name.clone(), rule.into())));
     }
     overlaid(config, json!({ ENTITIES: entities, KEYS: Some(keys).filter(|keys| !keys.is_empty()) }))
 }
@@ -113,35 +113,8 @@ impl Reader {
     /// `rest` as a model keeps it, less its credentials.
     fn keep(&mut self, rest: Object, place: &str) -> String {
         let mut rest = Value::Object(rest);
-        self.take_credentials(&mut rest, place);
+        credentials::take(&mut rest, place, false, &mut self.credentials);
         if rest == json!({}) { String::new() } else { rest.to_string() }
-    }
-
-    /// Returns whether `value` itself is one, for its holder to drop.
-    fn take_credentials(&mut self, value: &mut Value, place: &str) -> bool {
-        let within = |step: &dyn std::fmt::Display| format!("{place}.{step}").trim_start_matches('.').to_owned();
-        match value {
-            Value::Object(entries) => entries.retain(|key, value| !self.take_credentials(value, &within(key))),
-            Value::Array(items) => {
-                let mut index = 0..;
-                items.retain_mut(|item| !self.take_credentials(item, &within(&index.next().unwrap_or(0))));
-            }
-            Value::String(_) | Value::Number(_) => {
-                let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-                let is_in_address = text.split_once("://").is_some_and(|(_, rest)| rest.contains('@'));
-                let named = text.rmatch_indices('=').next().map_or("", |(end, _)| &text[..end]);
-                if is_in_address
-                    || [folded(place), folded(named)]
-                        .iter()
-                        .any(|name| CREDENTIALS.iter().any(|word| name.contains(word)))
-                {
-                    self.credentials.push(json!({ "name": place, "value": text }));
-                    return true;
-                }
-            }
-            Value::Bool(_) | Value::Null => {}
-        }
-        false
     }
 }
 

@@ -79,6 +79,19 @@ fn keys_that_collide_or_are_null_are_reported() {
 }
 
 #[test]
+fn a_query_has_the_key_of_its_outermost_table_and_numbers_join_by_value() {
+    let query = Some("SELECT (SELECT count(*) FROM order_lines) AS n, id FROM orders WHERE id = 3".to_owned());
+    assert_eq!(
+        snapshot(&shop(), &Entity { query, ..entity("Large") }).documents["Large::3"],
+        r#"{"type":"large","n":3,"id":3}"#
+    );
+    let (mut user, mut nested) = (shop(), entity("Nested"));
+    user.sql("UPDATE order_lines SET amount = 3 WHERE position = 2");
+    nested.data_modeling.as_mut().unwrap().embeds[0].on = [("amount".to_owned(), "id".to_owned())].into();
+    assert!(snapshot(&user, &nested).documents["Nested::3"].ends_with(r#"[{"no":2,"amount":3.0000}]}"#));
+}
+
+#[test]
 fn queries_that_cannot_run() {
     let user = shop();
     let refusal = |query: &str| {
