@@ -186,6 +186,7 @@ fn Documents(run: Run) -> impl IntoView {
                     "Download documents"
                 </button>
             </div>
+            <Show when=move || !run.feed.read().is_empty()><h3 class="hint">"Change feed, the latest first"</h3></Show>
             <ol class="feed" aria-label="Change feed" hidden=move || run.feed.read().is_empty()>
                 {afresh(move || run.feed.get().into_iter().map(change).collect_view())}
             </ol>

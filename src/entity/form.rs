@@ -8,7 +8,7 @@ use strum::VariantArray;
 
 use super::{source, with_catalog};
 use crate::editor::{Editing, Part, inputs, part};
-use crate::widgets::{Choice, Labelled, TextArea, afresh};
+use crate::widgets::{Choice, Labelled, TextArea, afresh, toast};
 
 pub fn form(editing: Editing) -> AnyView {
     let (entity, form) = (Part::of(editing, Model::entity, Model::entity_mut), NodeRef::<Div>::new());
@@ -17,6 +17,9 @@ pub fn form(editing: Editing) -> AnyView {
     let set_method = move |method| {
         let first = tables.get().into_iter().next().unwrap_or_default();
         let table = with_catalog(editing, |catalog| catalog.find(&first.0, &first.1).cloned());
+        if entity.with(|it| it.query.is_some() || it.root().is_some_and(|root| !root.embeds.is_empty())) == Some(true) {
+            toast("The new kind starts from the first table alone. Undo brings the rest back.");
+        }
         entity.change(|entity| entity.set_method(method, table.as_ref()));
     };
     let options = Method::VARIANTS.iter().map(|&it| (it, it.label().to_owned())).collect();

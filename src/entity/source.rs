@@ -59,12 +59,22 @@ pub fn checklist(mapping: Part<Option<Mapping>>, table: Memo<(String, String)>) 
                     value=Signal::derive(move || key.get().unwrap_or_default())
                     on_input=move |text| mapping.type_in(with(Some(text)))
                     attr:aria-label=label
-                    attr:placeholder="left out"
+                    attr:placeholder=move || if key.read().is_some() { "needs a name" } else { "left out" }
                 />
             </li>
         }
     };
-    view! { <ul class="checklist" data-path=mapping.pointer()><For each=move || names.get() key=String::clone children=line /></ul> }.into_any()
+    let choose = move |names: Vec<String>| {
+        let chosen =
+            names.into_iter().map(|name| (name.clone(), current.read().get(&name).cloned().unwrap_or(name))).collect();
+        mapping.change(|it| *it = Some(chosen));
+    };
+    view! {
+        <ul class="checklist" data-path=mapping.pointer()><For each=move || names.get() key=String::clone children=line /></ul>
+        <button class="quiet" on:click=move |_| choose(names.get())>"Take all"</button>
+        <button class="quiet" on:click=move |_| choose(Vec::new())>"Take none"</button>
+    }
+    .into_any()
 }
 
 pub fn tree(root: Part<Source>) -> AnyView {

@@ -7,20 +7,15 @@ use rusqlite::fallible_iterator::FallibleIterator;
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use rusqlite::{Batch, ErrorCode};
 use schemawright_core::sheet::Column;
-use schemawright_core::sql::{Dialect, Lexer, TokenKind};
 use schemawright_core::table::FieldType;
 use schemawright_core::table::sandbox::Effect;
 use schemawright_core::wording::counted;
 
+use crate::exact::AS_DECIMAL;
 use crate::read::sheet;
 use crate::refusal::{Refusal, Result};
 use crate::session::stored;
 use crate::{MODELS, Sandbox};
-
-/// How many digits survive being read as a float.
-const FLOAT_DIGITS: usize = 15;
-/// What goes around a call of a decimal function, so that its text compares and sorts as a number.
-const AS_DECIMAL: [&str; 2] = ["(CAST (", " AS TEXT) COLLATE decimal)"];
 
 impl Sandbox {
     /// Runs the statements as one transaction, and gives the rows of the last that has any.
@@ -30,7 +25,7 @@ impl Sandbox {
         self.connection.update_hook(Some(hear))?;
         self.connection.authorizer(Some(authorize))?;
         let effect = self.atomically(|| {
-            let effect = self.run_batch(&made_exact(sql))?;
+            let effect = self.run_batch(&self.made_exact(sql))?;
             heard
                 .try_iter()
                 .collect::<BTreeSet<_>>()
@@ -111,32 +106,4 @@ fn explain(error: rusqlite::Error) -> Refusal {
     "The console reads and writes rows, and each run is one transaction. To change a table, edit its model."
         .to_owned()
         .into()
-}
-
-/// `sql` with its decimal functions made to compare as numbers, and with quotes around each number that would lose digits
-/// as a float.
-pub(crate) fn made_exact(sql: &str) -> String {
-    let is_long = |digits: &str| {
-        digits.parse::<i64>().is_err() && digits.bytes().filter(u8::is_ascii_digit).count() > FLOAT_DIGITS
-    };
-    let (mut exact, mut copied, mut calls) = (String::new(), 0, Vec::new());
-    let mut tokens = Lexer::new(sql, Dialect::Sqlite).peekable();
-    while let Some(token) = tokens.next() {
-        let before = &sql[copied..token.start];
-        let is_call =
-            token.text.to_ascii_lowercase().starts_with("decimal_") && tokens.next_if(|next| next.is("(")).is_some();
-        calls.extend((is_call || token.is("(")).then_some(is_call));
-        if is_call {
-            exact.extend([before, AS_DECIMAL[0]]);
-            copied = token.start;
-        } else if token.is(")") && calls.pop() == Some(true) {
-            exact.extend([before, ")", AS_DECIMAL[1]]);
-            copied = token.end();
-        } else if token.kind == TokenKind::Number && is_long(token.text) {
-            let sign = before.strip_suffix('-').filter(|rest| rest.trim_end().ends_with(['(', ',', '=', '<', '>']));
-            exact.extend([sign.unwrap_or(before), "'", sign.map_or("", |_| "-"), token.text, "'"]);
-            copied = token.end();
-        }
-    }
-    exact + &sql[copied..]
 }

@@ -5,6 +5,7 @@
 mod columns;
 mod console;
 mod decimals;
+mod exact;
 mod load;
 mod mirror;
 mod read;

@@ -28,6 +28,7 @@ impl Source {
         let children = children.filter(|(child, it)| it.target(child) == own.full_name());
         let mut all: Vec<_> =
             parents.chain(children.map(|(child, it)| embed(child, Shape::Array, &it.from, &it.to))).collect();
+        all.retain(|new| self.embeds.iter().all(|it| it.describe() != new.describe()));
         all.sort_by_cached_key(Self::describe);
         all
     }

@@ -56,7 +56,7 @@ pub(super) fn read(mut levels: Vec<Object>, entity: &str, reader: &mut Reader) -
                 };
             }
             rest.extend((index == 0 && !level.is_empty()).then(|| (LEVEL.to_owned(), level.clone().into())));
-            let mut rest = kept(&reader.keep(rest, &format!("{entity}.{alias}")));
+            let mut rest = reader.keep(rest, &format!("{entity}.{alias}"));
             rest.extend(key_names.map(|names| (KEYS.to_owned(), names)));
             source.gluesync = Value::Object(rest).to_string();
             placed.push(Placed { source, alias, outer });

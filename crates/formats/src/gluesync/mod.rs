@@ -46,13 +46,15 @@ pub fn import(text: &str) -> Result<String, String> {
             separator: take(&mut rule, "separator")?,
             fields: take(&mut rule, "fields")?,
         };
+        let rule = reader.keep(rule, &name);
         keys.extend((!rule.is_empty()).then(|| (name.clone(), rule.into())));
         reader.entity(&name, value, key).map(Model::Entity).map_err(|why| format!("In the entity {name}: {why}"))
     };
     let mut models =
         take::<Object>(&mut rest, ENTITIES)?.into_iter().map(entity).collect::<Result<Vec<_>, String>>()?;
+    let mut rest = reader.keep(rest, "");
     rest.extend((!keys.is_empty()).then(|| (KEYS.to_owned(), keys.into())));
-    let gluesync = reader.keep(rest, "");
+    let gluesync = written(rest);
     models.extend(
         (!reader.credentials.is_empty())
             .then(|| Model::Extension(Extension { name: NAME.to_owned(), ..Extension::default() })),
@@ -102,7 +104,7 @@ impl Reader {
             document_type: take(&mut rest, "type")?,
             scope: take(&mut rest, "scope")?,
             data_modeling: levels.map(|levels| levels::read(levels, name, self).map(Box::new)).transpose()?,
-            gluesync: self.keep(rest, name),
+            gluesync: written(self.keep(rest, name)),
             mapping,
             query,
             key,
@@ -110,11 +112,10 @@ impl Reader {
         })
     }
 
-    /// `rest` as a model keeps it, less its credentials.
-    fn keep(&mut self, rest: Object, place: &str) -> String {
-        let mut rest = Value::Object(rest);
-        credentials::take(&mut rest, place, false, &mut self.credentials);
-        if rest == json!({}) { String::new() } else { rest.to_string() }
+    /// `rest`, less its credentials.
+    fn keep(&mut self, mut rest: Object, place: &str) -> Object {
+        credentials::take_from(&mut rest, place, false, &mut self.credentials);
+        rest
     }
 }
 
@@ -125,6 +126,11 @@ fn take<T: DeserializeOwned + Default>(object: &mut Object, key: &str) -> Result
         || Ok(T::default()),
         |value| serde_json::from_value(value).map_err(|_| format!("\"{key}\" has a value of the wrong kind.")),
     )
+}
+
+/// As a model keeps it.
+fn written(rest: Object) -> String {
+    if rest.is_empty() { String::new() } else { Value::Object(rest).to_string() }
 }
 
 fn kept(text: &str) -> Object {

@@ -92,6 +92,24 @@ fn a_query_has_the_key_of_its_outermost_table_and_numbers_join_by_value() {
 }
 
 #[test]
+fn decimals_stay_numbers_through_functions_and_subqueries() {
+    let mut user = shop();
+    for condition in
+        ["coalesce(amount, 0) > 9", "(SELECT max(amount) FROM order_lines m WHERE m.position = l.position) > 9"]
+    {
+        let query = format!("SELECT order_id, position, max(amount, 1) AS most FROM order_lines l WHERE {condition}");
+        assert_eq!(user.sql(&format!("SELECT position FROM ({query}) ORDER BY most")), "1 1");
+        let documents = snapshot(&user, &Entity { query: Some(query), ..entity("Large") }).documents;
+        assert_eq!((documents.len(), documents[1].ends_with(r#""most":10.1}"#)), (2, true));
+    }
+    let mut user = User::new(&SHOP.replace("decimal(11,4)", "decimal(30,4)"), "orders");
+    user.sql(
+        "INSERT INTO orders VALUES (1, '', 'A', 1); INSERT INTO order_lines VALUES (1, 1, 12345678901234567890.1234)",
+    );
+    assert!(snapshot(&user, &entity("Large")).documents[0].contains(":12345678901234567890.1234,"));
+}
+
+#[test]
 fn queries_that_cannot_run() {
     let user = shop();
     let refusal = |query: &str| {
