@@ -32,7 +32,7 @@ impl<'a> Plan<'a> {
             (IndexMap::<TableName<'a>, (&Table, IndexMap<Result<Row, usize>, Row>)>::new(), Vec::new());
         let values = serde_json::Deserializer::from_str(text).into_iter::<Value>().flat_map(|value| match value {
             Ok(Value::Array(values)) => values.into_iter().map(Ok).collect(),
-            other => vec![other.map_err(|error| format!("it is not JSON ({error})"))],
+            other => vec![other.map_err(|error| format!("it is not JSON ({error}), so nothing after it is read"))],
         });
         for (number, value) in (1..).zip(values) {
             let found = value.and_then(|value| self.rows_of(&value));

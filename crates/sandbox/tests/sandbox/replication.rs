@@ -139,7 +139,7 @@ fn bad_documents_are_left_out_with_their_place() {
     Document 2 is left out: no column is for /colour.
     Document 3 is left out: its type is not "nested".
     Document 5 has another buyer for a row of orders than an earlier one, which counts.
-    Document 6 is left out: it is not JSON (EOF while parsing an object at line 1 column 124).
+    Document 6 is left out: it is not JSON (EOF while parsing an object at line 1 column 124), so nothing after it is read.
     "#);
     let keyed = reverse(&shop(), &entity("Buyers"), r#"[{"key": "B-7", "document": {"name": "Ada"}}]"#);
     assert_eq!(keyed.tables[0].1.rows, [["7", "Ada"].map(|it| Some(it.to_owned()))]);
