@@ -7,12 +7,12 @@ mod secrets;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use futures::lock::Mutex;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use schemawright_core::project::Project;
 use schemawright_core::text::Secret;
 use schemawright_workspace::{Edit, ModelId, Records, Tab, Workspace};
+use tokio::sync::Mutex;
 use wasm_bindgen::prelude::*;
 use web_sys::BroadcastChannel;
 
@@ -54,11 +54,11 @@ pub enum Status {
 }
 
 struct Link {
-    /// The lock makes reads and writes take turns.
+    /// The lock makes reads and writes take turns, in the order in which they ask.
     database: Mutex<Result<Database, String>>,
     /// Held from reading the sandbox to writing it back.
     sandbox_turn: Mutex<()>,
-    /// With their projects. They wait here, in order, since the lock does not serve its waiters in order.
+    /// With their projects. Until they are stored, the status is not.
     unsealed: RefCell<Vec<(String, Secret)>>,
     other_tabs: BroadcastChannel,
     tab: Tab,

@@ -94,9 +94,12 @@ fn a_query_has_the_key_of_its_outermost_table_and_numbers_join_by_value() {
 #[test]
 fn decimals_stay_numbers_through_functions_and_subqueries() {
     let mut user = shop();
-    for condition in
-        ["coalesce(amount, 0) > 9", "(SELECT max(amount) FROM order_lines m WHERE m.position = l.position) > 9"]
-    {
+    for condition in [
+        "coalesce(NULL, amount) > 9",
+        "iif(position > 0, amount, 0) > 9",
+        "CASE WHEN position > 0 THEN l.amount END > 9",
+        "(SELECT max(amount) FROM order_lines m WHERE m.position = l.position) > 9",
+    ] {
         let query = format!("SELECT order_id, position, max(amount, 1) AS most FROM order_lines l WHERE {condition}");
         assert_eq!(user.sql(&format!("SELECT position FROM ({query}) ORDER BY most")), "1 1");
         let documents = snapshot(&user, &Entity { query: Some(query), ..entity("Large") }).documents;
