@@ -55,11 +55,11 @@ export async function timeStudio(page, label, file, selector, counts) {
   return timing.evaluate(({ result }) => result);
 }
 
-/** `module` exports `prepare`, which makes of `settings` a function from the file to its counts.
- * @type {(page: Page, module: string, file: string, ...settings: unknown[]) => Promise<() => Promise<Timing>>} */
+/** `module` exports `prepare`, which makes of `settings` a function from the first file to its counts.
+ * @type {(page: Page, module: string, file: string | string[], ...settings: unknown[]) => Promise<() => Promise<Timing>>} */
 export async function preparePeer(page, module, file, ...settings) {
   const [bundle] = buildSync({ entryPoints: [module], bundle: true, globalName: "peer", write: false }).outputFiles;
-  await page.setContent('<input type="file">');
+  await page.setContent('<input type="file" multiple>');
   await page.addScriptTag({ content: bundle.text });
   await page.locator("input").setInputFiles(file);
   const run = await page.evaluateHandle(`peer.prepare(...${JSON.stringify(settings)})`);

@@ -1,11 +1,12 @@
 // Times the studio and its peers on the same files in the same browser, from choosing the file to the result.
-// Usage: ./dev bench [messages] [sql]
+// Usage: ./dev bench [messages] [sql] [deliveries]
 
 import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { chromium } from "@playwright/test";
 import { launchOptions, serve } from "../tests/support/serve.js";
+import { deliveries } from "./deliveries.mjs";
 import { messages } from "./messages.mjs";
 import { sql } from "./sql.mjs";
 
@@ -14,7 +15,7 @@ const [site, browser] = [await serve(), await chromium.launch(launchOptions)];
 const folder = mkdtempSync(join(tmpdir(), "schemawright-bench-"));
 console.log(`Chromium ${browser.version()}, ${cpus().length} × ${cpus()[0].model}`);
 try {
-  for (const [name, run] of Object.entries({ messages, sql })) {
+  for (const [name, run] of Object.entries({ messages, sql, deliveries })) {
     if (chosen.length > 0 && !chosen.includes(name)) continue;
     await run({ browser, url: site.url, folder, command: process.env.SCHEMAWRIGHT_BIN ?? "schemawright" });
   }

@@ -7,6 +7,7 @@ mod entity;
 mod extension;
 mod payload;
 mod shell;
+mod staging;
 mod store;
 mod table;
 mod trial;

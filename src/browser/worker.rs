@@ -47,6 +47,25 @@ pub async fn exchange<J: Job>(
     read::<J>(&json).map(|output| (output, blob.dyn_into().ok()))
 }
 
+/// As [`derive`], for a job on files.
+pub fn derive_on<J: Job + 'static>(
+    describe: impl Fn() -> Option<(J, Vec<File>)> + 'static,
+) -> ReadSignal<Option<Outcome<J>>>
+where
+    J::Output: Send + Sync,
+{
+    let (outcome, set_outcome) = signal(None);
+    Effect::new(move || {
+        if let Some((job, files)) = describe() {
+            spawn_owned(async move {
+                debounce().await;
+                set_outcome.set(Some(run_on(job, &files, |_| ()).await));
+            });
+        }
+    });
+    outcome
+}
+
 /// Ends a worker at once. Dropping its calls wakes each with an error.
 pub fn stop(which: Which) {
     with_link(which, |link| {
@@ -60,16 +79,7 @@ pub fn derive<J: Job + 'static>(describe: impl Fn() -> Option<J> + 'static) -> R
 where
     J::Output: Send + Sync,
 {
-    let (outcome, set_outcome) = signal(None);
-    Effect::new(move || {
-        if let Some(job) = describe() {
-            spawn_owned(async move {
-                debounce().await;
-                set_outcome.set(Some(run(job).await));
-            });
-        }
-    });
-    outcome
+    derive_on(move || Some((describe()?, Vec::new())))
 }
 
 fn read<J: Job>(json: &str) -> Outcome<J> {

@@ -4,10 +4,10 @@ use icondata_lu::{LuPlus, LuTrash2, LuX};
 use leptos::prelude::*;
 use schemawright_core::literal::Literal;
 use schemawright_core::path::Path;
-use schemawright_core::table::FieldType;
+use schemawright_core::table::{Field, FieldType};
 use web_sys::Element;
 
-use super::{Editing, Part, Root};
+use super::{Editing, Part, Root, part};
 use crate::browser::{self, task};
 use crate::widgets::{Checkbox, Choice, Icon, IconButton, Labelled, TextArea, TextInput, afresh};
 
@@ -96,6 +96,25 @@ pub fn literals(
     .into_any()
 }
 
+pub fn field_type(field: Part<Field>) -> AnyView {
+    let types = Memo::new(|_| FieldType::EXAMPLES.iter().map(|&example| example.to_owned()).collect());
+    let retype =
+        move |name: String| name.parse().into_iter().for_each(|chosen| field.change(|field| field.retype(chosen)));
+    pick(
+        "Field type",
+        part!(field.native_type as "nativeType"),
+        field.watch(|field| field.field_type.to_string()),
+        types,
+        retype,
+    )
+}
+
+pub fn allowed_values(field: Part<Field>) -> AnyView {
+    literals("Allowed values", part!(field.allowed_values as "allowedValues"), move || {
+        field.with(|it| it.field_type).unwrap_or_default()
+    })
+}
+
 /// A value that may be left out.
 pub fn literal(
     label: &'static str,
@@ -174,7 +193,21 @@ where
 
 /// One of `names`, or none.
 pub fn name(label: &'static str, part: Part<String, impl Root>, names: Memo<Vec<String>>) -> AnyView {
-    pick(label, part, part.watch(String::clone), names, move |chosen| part.change(|it| *it = chosen))
+    name_or(label, "none", part, names)
+}
+
+/// `blank` says what it means to choose none.
+pub fn name_or(
+    label: &'static str,
+    blank: &'static str,
+    part: Part<String, impl Root>,
+    names: Memo<Vec<String>>,
+) -> AnyView {
+    let choose = Box::new(move |chosen| part.change(|it| *it = chosen));
+    captioned(
+        label,
+        select(label, blank, part.pointer(), part.watch(String::clone).into(), names, part.problem(), choose),
+    )
 }
 
 /// One of `names`, where choosing it takes more than storing it.
@@ -185,7 +218,10 @@ pub fn pick<T>(
     names: Memo<Vec<String>>,
     choose: impl Fn(String) + 'static,
 ) -> AnyView {
-    let select = select(label, "none", part.pointer(), value.into(), names, part.problem(), Box::new(choose));
+    captioned(label, select(label, "none", part.pointer(), value.into(), names, part.problem(), Box::new(choose)))
+}
+
+fn captioned(label: &'static str, select: AnyView) -> AnyView {
     view! { <div class="labelled"><span>{label}</span> {select}</div> }.into_any()
 }
 

@@ -11,7 +11,7 @@ use super::Editing;
 use crate::browser::task::spawn_owned;
 use crate::shell::{Page, Studio};
 use crate::widgets::{afresh, toast};
-use crate::{definition, entity, extension, payload, table};
+use crate::{definition, entity, extension, payload, staging, table};
 
 const UNLOADED: &str = "A part of the studio could not be loaded. Your work is kept; reload the page to try again.";
 
@@ -46,6 +46,7 @@ part_of_page!(payloads, payload::views);
 part_of_page!(tables, table::views);
 part_of_page!(definitions, definition::views);
 part_of_page!(entities, entity::views);
+part_of_page!(stagings, staging::views);
 part_of_page!(extensions, extension::views);
 
 async fn load(kind: Kind) -> Option<Views> {
@@ -54,6 +55,7 @@ async fn load(kind: Kind) -> Option<Views> {
         Kind::Table => tables().await.ok(),
         Kind::Definition => definitions().await.ok(),
         Kind::Entity => entities().await.ok(),
+        Kind::Staging => stagings().await.ok(),
         Kind::Extension => extensions().await.ok(),
     }
 }

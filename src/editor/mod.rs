@@ -2,6 +2,7 @@
 
 mod editing;
 mod export_panels;
+mod field_grid;
 pub mod inputs;
 pub mod kinds;
 mod model_list;
@@ -15,6 +16,7 @@ use schemawright_workspace::ModelId;
 
 pub use self::editing::{Editing, Target};
 pub use self::export_panels::{JsonSchemaPanel, SqlPanel};
+pub use self::field_grid::FieldGrid;
 pub use self::model_list::ModelList;
 pub(crate) use self::part::part;
 pub use self::part::{Part, Root};

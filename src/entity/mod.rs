@@ -9,12 +9,14 @@ use leptos::prelude::*;
 use schemawright_core::entity::Entity;
 use schemawright_core::model::{Kind, Model};
 use schemawright_core::table::Catalog;
+use schemawright_formats::gluesync;
 use schemawright_worker::ExportGluesync;
+use web_sys::File;
 
 use crate::browser::worker;
 use crate::editor::kinds::Views;
 use crate::editor::{Editing, ModelList};
-use crate::shell::Studio;
+use crate::shell::{self, Studio};
 use crate::widgets::{CodeView, ExportView, Tabs, afresh};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -29,8 +31,16 @@ pub fn views() -> Views {
         form: form::form,
         side: |editing, _| side(editing),
         list: |_| list(),
-        import: |_, _| Box::pin(async { None }),
+        import: |studio, files| Box::pin(import(studio, files)),
     }
+}
+
+async fn import(studio: Studio, configurations: Vec<File>) -> Option<()> {
+    for file in configurations {
+        let project = shell::or_tell(gluesync::import(&shell::text_of(&file).await?)).await?;
+        shell::ours(studio, &project).await?;
+    }
+    Some(())
 }
 
 /// Of the saved tables.

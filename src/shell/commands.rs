@@ -33,6 +33,7 @@ pub enum Command {
     NewDefinition,
     ShowDefinitions,
     NewEntity,
+    NewStaging,
     NewExtension,
     OpenFile,
     OpenExample,
@@ -66,6 +67,7 @@ impl Command {
             Self::NewDefinition => ("New definition", lu::LuPlus, None),
             Self::ShowDefinitions => ("All definitions, endpoints and entity types", lu::LuShapes, None),
             Self::NewEntity => ("New entity", lu::LuPlus, None),
+            Self::NewStaging => ("New staging model", lu::LuPlus, None),
             Self::NewExtension => ("New extension", lu::LuPlus, None),
             Self::OpenFile => ("Open file", lu::LuFolderOpen, Some("O")),
             Self::OpenExample => ("Open the example project", lu::LuLightbulb, None),
@@ -88,6 +90,7 @@ impl Command {
             Kind::Table => Self::NewTable,
             Kind::Definition => Self::NewDefinition,
             Kind::Entity => Self::NewEntity,
+            Kind::Staging => Self::NewStaging,
             Kind::Extension => Self::NewExtension,
         }
     }
@@ -132,6 +135,7 @@ impl Command {
             (Self::NewDeviceType, _) => task::spawn(folders::new_device_type(studio)),
             (Self::NewTable, _) => task::spawn(folders::new_model(studio, Kind::Table)),
             (Self::NewDefinition, _) => task::spawn(folders::new_model(studio, Kind::Definition)),
+            (Self::NewStaging, _) => task::spawn(folders::new_model(studio, Kind::Staging)),
             (Self::NewEntity, _) => task::spawn(folders::new_model(studio, Kind::Entity)),
             (Self::NewExtension, _) => task::spawn(folders::new_model(studio, Kind::Extension)),
             (Self::ShowDefinitions, _) => studio.go(Page::List(Kind::Definition)),

@@ -19,8 +19,10 @@ use leptos::task::spawn_local;
 use schemawright_core::model::Kind;
 
 pub use self::download::download_model;
-pub use self::folders::{delete_model, duplicate_model, new_message_type, new_model, new_schema};
-pub use self::open::{as_samples, import_models, infer, is_small, offer_inference, open_inferred, or_tell};
+pub use self::folders::{delete_model, duplicate_model, new_message_type, new_model, new_schema, start_model};
+pub use self::open::{
+    as_samples, import_models, infer, is_small, offer_inference, open_inferred, or_tell, ours, text_of,
+};
 pub use self::route::{Link, Page};
 pub use self::studio::{Handover, Pane, Studio};
 use crate::browser::{self, files, preferences, task};

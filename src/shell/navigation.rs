@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use icondata_lu::{
-    LuBraces, LuChevronDown, LuChevronRight, LuCpu, LuEllipsis, LuFileWarning, LuMail, LuPlug, LuShapes, LuTable2,
-    LuWorkflow,
+    LuBraces, LuChevronDown, LuChevronRight, LuCpu, LuEllipsis, LuFileWarning, LuInbox, LuMail, LuPlug, LuShapes,
+    LuTable2, LuWorkflow,
 };
 use leptos::prelude::*;
 use schemawright_core::model::{Identity, Kind};
@@ -58,6 +58,7 @@ pub fn icon(identity: &Identity) -> icondata_core::Icon {
         Kind::Table => LuTable2,
         Kind::Definition => LuShapes,
         Kind::Entity => LuWorkflow,
+        Kind::Staging => LuInbox,
         Kind::Extension => LuPlug,
     }
 }
@@ -103,7 +104,7 @@ fn lines(workspace: &Workspace, closed: &BTreeSet<Folder>) -> Vec<Line> {
         lines.push(Line::Folder(folder));
         lines.extend(inside.into_iter().flatten());
     }
-    for kind in [Kind::Table, Kind::Definition, Kind::Entity, Kind::Extension] {
+    for kind in [Kind::Table, Kind::Definition, Kind::Entity, Kind::Staging, Kind::Extension] {
         let own: Vec<_> = others.extract_if(.., |entry| entry.identity.kind() == kind).map(Line::Model).collect();
         lines.push(Line::Heading(kind, !own.is_empty()));
         lines.extend(own);

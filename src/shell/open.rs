@@ -1,4 +1,4 @@
-//! Everything that is opened, dropped or pasted: our own files open, SQL is previewed, and messages are offered for
+//! Everything that is opened, dropped or pasted: our own files open, SQL is previewed, and data is offered for
 //! inference.
 
 use std::collections::BTreeSet;
@@ -9,6 +9,7 @@ use schemawright_core::model::{Kind, Model};
 use schemawright_core::payload::{SAMPLES_LIMIT, Schema};
 use schemawright_core::project::{Folder, Project};
 use schemawright_core::sql::{DATABASE_HEADER, is_script};
+use schemawright_core::tabular::Medium;
 use schemawright_core::text::{self, File as Content, Problem};
 use schemawright_core::wording::{counted, listed};
 use schemawright_formats::gluesync;
@@ -30,26 +31,37 @@ pub async fn example(studio: Studio) -> Option<()> {
 }
 
 pub async fn files(studio: Studio, files: Vec<File>) -> Option<()> {
-    let (mut scripts, mut data) = (Vec::new(), Vec::new());
+    let mut kinds = [Kind::Entity, Kind::Table, Kind::Staging, Kind::Payload].map(|kind| (kind, Vec::new()));
     for file in files {
         let head = or_tell(decode(&file, Some(HEAD)).await).await?;
         if text::is_ours(&head) {
-            ours(studio, &or_tell(decode(&file, None).await).await?).await?;
-        } else if gluesync::is_config(&head) {
-            configuration(studio, &or_tell(decode(&file, None).await).await?).await?;
-        } else if is_script(&head) || head.starts_with(DATABASE_HEADER) || file.name().to_lowercase().ends_with(".sql")
-        {
-            scripts.push(file);
+            ours(studio, &text_of(&file).await?).await?;
         } else {
-            data.push(file);
+            let kind = kind_for(&file.name(), &head);
+            kinds.iter_mut().find(|(own, _)| *own == kind)?.1.push(file);
         }
     }
-    for (kind, files) in
-        [(Kind::Table, scripts), (Kind::Payload, data)].into_iter().filter(|(_, files)| !files.is_empty())
-    {
+    for (kind, files) in kinds.into_iter().filter(|(_, files)| !files.is_empty()) {
         kinds::import(kind, studio, files).await?;
     }
     Some(())
+}
+
+/// The kind of model that is made of a file in another format than ours.
+pub fn kind_for(name: &str, head: &str) -> Kind {
+    if gluesync::is_config(head) {
+        Kind::Entity
+    } else if is_script(head) || head.starts_with(DATABASE_HEADER) || name.to_lowercase().ends_with(".sql") {
+        Kind::Table
+    } else if Medium::has_rows(name, head) {
+        Kind::Staging
+    } else {
+        Kind::Payload
+    }
+}
+
+pub async fn text_of(file: &File) -> Option<String> {
+    or_tell(decode(file, None).await).await
 }
 
 pub async fn offer_inference(studio: Studio, data: Vec<File>) -> Option<()> {
@@ -61,10 +73,6 @@ pub async fn offer_inference(studio: Studio, data: Vec<File>) -> Option<()> {
     };
     dialog::choose("These are messages", body, &[((), "Infer a schema")]).await?;
     open_inferred(studio, &folder, inferred, data).await
-}
-
-pub async fn configuration(studio: Studio, text: &str) -> Option<()> {
-    ours(studio, &or_tell(gluesync::import(text)).await?).await
 }
 
 /// A model or project in our own format.

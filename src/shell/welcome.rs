@@ -4,10 +4,8 @@ use icondata_lu::{LuFilePlus, LuLightbulb, LuTable2};
 use leptos::prelude::*;
 use schemawright_core::diagnostic::Diagnostic;
 use schemawright_core::model::Kind;
-use schemawright_core::sql::is_script;
 use schemawright_core::text;
 use schemawright_core::wording::counted;
-use schemawright_formats::gluesync;
 use schemawright_worker::{Check, Infer};
 
 use super::commands::Command;
@@ -59,13 +57,13 @@ pub fn Welcome() -> impl IntoView {
         <div class="welcome">
             <h1>"Model your data. Run the model on it."</h1>
             <p class="lead">
-                "Describe what a device sends or what a database holds, and try it on real messages and rows, to the last digit."
+                "Describe what a device sends, a supplier delivers or a database holds, and try it on real messages and rows, to the last digit."
             </p>
             <TextArea
                 value=pasted
                 on_input=move |text| pasted.set(text)
                 attr:aria-label="Paste anything"
-                attr:placeholder="Paste JSON messages, SQL or a model here, or drop files anywhere"
+                attr:placeholder="Paste JSON messages, CSV, SQL or a model here, or drop files anywhere"
                 attr:data-own-undo=true
             />
             <div aria-live="polite">{verdict}</div>
@@ -104,11 +102,8 @@ async fn recognise(text: String) -> Recognised {
                 action: Some(action),
             },
         )
-    } else if gluesync::is_config(&text) {
-        let sentence = "Recognised a Gluesync configuration. Its credentials become secure settings.".to_owned();
-        gluesync::import(&text).map(|_| Recognised { sentence, notes: Vec::new(), action: Some("Import the entities") })
-    } else if is_script(&text) {
-        Ok(Recognised { sentence: "Recognised SQL.".to_owned(), notes: Vec::new(), action: Some("Preview the import") })
+    } else if let Some((sentence, action)) = offer(open::kind_for("", &text)) {
+        Ok(Recognised { sentence: sentence.to_owned(), notes: Vec::new(), action: Some(action) })
     } else {
         let job = Infer { stem: String::new(), framing: None };
         worker::run_on(job, &[files::from_text("", &text)], |_| ()).await.map(|inferred| Recognised {
@@ -124,12 +119,24 @@ async fn take_in(studio: Studio, text: String) -> Option<()> {
     if text::is_ours(&text) {
         return open::ours(studio, &text).await;
     }
-    if gluesync::is_config(&text) {
-        return open::configuration(studio, &text).await;
-    }
     let data = vec![files::from_text("", &text)];
-    if is_script(&text) {
-        return kinds::import(Kind::Table, studio, data).await;
+    match open::kind_for("", &text) {
+        Kind::Payload => {
+            open::open_inferred(studio, &folders::current(studio), open::infer(&data, None).await?, data).await
+        }
+        kind => kinds::import(kind, studio, data).await,
     }
-    open::open_inferred(studio, &folders::current(studio), open::infer(&data, None).await?, data).await
+}
+
+/// What is said of a text for a kind that reads it only once it is taken in, and the button for that.
+fn offer(kind: Kind) -> Option<(&'static str, &'static str)> {
+    match kind {
+        Kind::Entity => Some((
+            "Recognised a Gluesync configuration. Its credentials become secure settings.",
+            "Import the entities",
+        )),
+        Kind::Table => Some(("Recognised SQL.", "Preview the import")),
+        Kind::Staging => Some(("This is not JSON or SQL, so it is taken for rows.", "Preview a staging model")),
+        _ => None,
+    }
 }

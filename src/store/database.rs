@@ -1,5 +1,5 @@
-//! IndexedDB: one object store of text, keyed `project/record`, one that has each project's sandbox, and one of
-//! encrypted secrets, keyed `project/id`, with their key.
+//! IndexedDB: one object store of text, keyed `project/record`, one that has each project's sandbox, one of
+//! encrypted secrets, keyed `project/id`, with their key, and one of reports on deliveries, keyed `project/model/record`.
 
 use std::sync::Arc;
 
@@ -14,11 +14,14 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::Blob;
 
 const NAME: &str = "schemawright";
-const VERSION: u8 = 3;
+const VERSION: u8 = 4;
 const DOCUMENTS: &str = "documents";
 const SANDBOXES: &str = "sandboxes";
 const SECRETS: &str = "secrets";
-const STORES: [&str; 3] = [DOCUMENTS, SANDBOXES, SECRETS];
+const REPORTS: &str = "reports";
+const STORES: [&str; 4] = [DOCUMENTS, SANDBOXES, SECRETS, REPORTS];
+/// Those whose keys start with `project/`.
+const LISTS: [&str; 3] = [DOCUMENTS, SECRETS, REPORTS];
 
 pub struct Database(Connection);
 
@@ -99,6 +102,23 @@ impl Database {
         self.all(SECRETS, project).await
     }
 
+    /// The texts whose keys start with `folder/`, in the order of those.
+    pub async fn reports(&self, folder: &str) -> Result<Vec<String>> {
+        Ok(self.all(REPORTS, folder).await?.iter().map(|(_, value)| as_text(value)).collect())
+    }
+
+    /// Puts each text at its key. Without a text, it removes all whose keys start with `key/`.
+    pub async fn write_reports(&self, writes: Vec<(String, Option<String>)>) -> Result<()> {
+        let transaction = self.writing(&[REPORTS], TransactionDurability::Default)?;
+        for (key, text) in writes {
+            match text {
+                Some(text) => put(&transaction, REPORTS, key, Some(text.into()))?,
+                None => drop(transaction.object_store(REPORTS)?.delete::<String, _>(range(&key)).primitive()?),
+            }
+        }
+        transaction.commit().await
+    }
+
     async fn all(&self, store: &str, project: &str) -> Result<Vec<(String, JsValue)>> {
         let transaction = self.0.transaction(store).build()?;
         let store = transaction.object_store(store)?;
@@ -156,11 +176,13 @@ impl Database {
     pub async fn replace(&self, project: &str, original: Option<&str>) -> Result<()> {
         let (mut entries, mut sandbox) = (Vec::new(), None);
         if let Some(original) = original {
-            entries = vec![(DOCUMENTS, self.all(DOCUMENTS, original).await?), (SECRETS, self.secrets(original).await?)];
+            for store in LISTS {
+                entries.push((store, self.all(store, original).await?));
+            }
             sandbox = self.sandbox(original).await?;
         }
         let transaction = self.writing(&STORES, TransactionDurability::Strict)?;
-        for store in [DOCUMENTS, SECRETS] {
+        for store in LISTS {
             transaction.object_store(store)?.delete::<String, _>(range(project)).primitive()?.await?;
         }
         for (store, entries) in entries {

@@ -1,6 +1,7 @@
 //! The open project as a signal, kept in step with the database and with other tabs.
 
 mod database;
+mod reports;
 mod sandbox;
 mod secrets;
 

@@ -31,16 +31,13 @@ pub fn form(field: Part<Field>) -> AnyView {
             {translates.then(|| inputs::optional("Managed as a translation", "", part!(field.translation), first_languages, translation))}
         }
     };
-    let types = Memo::new(|_| FieldType::EXAMPLES.iter().map(|&example| example.to_owned()).collect());
-    let retype =
-        move |name: String| name.parse().into_iter().for_each(|chosen| field.change(|field| field.retype(chosen)));
     view! {
         <h2><code>{field.watch(|field| field.name.clone())}</code> <span>{field.watch(|field| field.roles().join(", "))}</span></h2>
         <div class="inputs">
-            {inputs::pick("Field type", part!(field.native_type as "nativeType"), field.watch(|field| field.field_type.to_string()), types, retype)}
+            {inputs::field_type(field)}
             {inputs::text("Virtual: its expression", "first || ' ' || last", part!(field.formula as "virtual"))}
             {inputs::text("Default expression", "now()", part!(field.default_expression as "defaultExpression"))}
-            {inputs::literals("Allowed values", part!(field.allowed_values as "allowedValues"), move || field.with(|it| it.field_type).unwrap_or_default())}
+            {inputs::allowed_values(field)}
         </div>
         {afresh(by_type)}
     }

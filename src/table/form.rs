@@ -4,12 +4,11 @@ use leptos::html::Div;
 use leptos::prelude::*;
 use schemawright_core::model::Model;
 use schemawright_core::path::{Path, Step};
-use schemawright_core::table::{Store, Table};
+use schemawright_core::table::{FieldColumn, Store, Table};
 use strum::VariantArray;
 
-use super::fields::FieldGrid;
-use super::{behaviour, keys, sync};
-use crate::editor::{Editing, Part, inputs, part};
+use super::{behaviour, field_settings, keys, sync};
+use crate::editor::{Editing, FieldGrid, Part, inputs, part};
 use crate::widgets::{Tabs, afresh};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,7 +37,7 @@ impl Tab {
 #[component]
 pub fn Form(editing: Editing) -> impl IntoView {
     let (table, tab) = (Part::of(editing, Model::table, Model::table_mut), RwSignal::new(Tab::Fields));
-    let (form, grid) = (NodeRef::<Div>::new(), FieldGrid::new(table));
+    let (form, grid) = (NodeRef::<Div>::new(), FieldGrid::new(part!(table.fields), 0, FieldColumn::VARIANTS));
     inputs::reveal_in(form, editing, move |path| {
         Tab::showing(path).inspect(|&showing| tab.set(showing));
         grid.reveal(path)
@@ -55,7 +54,7 @@ pub fn Form(editing: Editing) -> impl IntoView {
         let groups =
             |form: fn(Part<Table>) -> AnyView| view! { <div class="groups">{untrack(|| form(table))}</div> }.into_any();
         match tab.get() {
-            Tab::Fields => grid.view(),
+            Tab::Fields => grid.view(field_settings::form),
             Tab::Keys => groups(keys::keys),
             Tab::Relations => groups(keys::relations),
             Tab::Behaviour => groups(behaviour::form),

@@ -2,7 +2,6 @@
 
 mod behaviour;
 mod field_settings;
-mod fields;
 mod form;
 mod import;
 mod keys;

@@ -8,13 +8,12 @@ use schemawright_core::diagnostic::{Code, Diagnostic};
 use schemawright_core::model::{Kind, Model};
 use schemawright_core::payload::{Inference, RowSink, Schema, Validator};
 use schemawright_core::report::Report;
-use schemawright_core::tabular::Conventions;
 use schemawright_core::text;
 use schemawright_formats::rows::RowWriter;
 use schemawright_formats::{asyncapi, json_schema};
 
 use crate::models::{self, Selection, Source};
-use crate::{Data, Models, Output, Verdict, data, entities, render, tables};
+use crate::{Data, Models, Output, Verdict, data, deliveries, entities, render, tables};
 
 const WITH_MESSAGES: [Kind; 2] = [Kind::Payload, Kind::Definition];
 
@@ -31,7 +30,10 @@ pub fn check(file: &Path, json: bool) -> Result<Verdict> {
     Ok(Verdict::of(reading.has_errors() || is_incomplete))
 }
 
-pub fn infer(data: &Data, name: Option<String>) -> Result<Verdict> {
+pub fn infer(data: &Data, name: Option<String>, kind: Option<Kind>) -> Result<Verdict> {
+    if kind.map_or_else(|| data::has_rows(&data.files[0]), |kind| Ok(kind == Kind::Staging))? {
+        return deliveries::infer(data, name.as_deref());
+    }
     let mut inference = Inference::default();
     for file in &data.files {
         data::stream(file, data.framing, &mut inference, |_| Ok(()))?;
@@ -50,13 +52,18 @@ pub fn infer(data: &Data, name: Option<String>) -> Result<Verdict> {
     Ok(Verdict::of(inferred.notes.iter().any(Diagnostic::is_error)))
 }
 
-pub fn validate(models: &Models, data: &Data, output: Output, conventions: Conventions) -> Result<Verdict> {
-    let likely = if data.files.iter().all(|file| tables::has_rows(file)) { &[Kind::Table][..] } else { &WITH_MESSAGES };
-    let Some(selection) = models::select(models, likely)? else { return Ok(Verdict::HasErrors) };
+pub fn validate(models: &Models, data: &Data, output: Output, entities: &[String]) -> Result<Verdict> {
+    let has_rows = data.files.iter().all(|file| tables::has_rows(file));
+    let likely = if has_rows { &[Kind::Table, Kind::Staging][..] } else { &WITH_MESSAGES };
+    let Some(mut selection) = models::select(models, likely)? else { return Ok(Verdict::HasErrors) };
+    if let Some(staging) = deliveries::model_for(&mut selection, data)? {
+        return deliveries::validate(staging, data, output, entities);
+    }
+    ensure!(output != Output::Rejected && entities.is_empty(), "--rejected and --entity are for staging models");
     let report = match (selection.models().all(|model| model.table().is_some()), output) {
-        (true, _) => tables::validate(&selection, data, output, conventions)?,
+        (true, _) => tables::validate(&selection, data, output)?,
         (false, Output::Report { .. }) => run(&message_type(&selection)?, data, (), |()| Ok(()))?,
-        (false, Output::Rows) => {
+        (false, _) => {
             let schemas = message_type(&selection)?;
             let writer = RowWriter::of_all(schemas.iter().map(Schema::columns));
             run(&schemas, data, writer, |writer| Ok(stdout().write_all(writer.output.drain(..).as_slice())?))?
@@ -66,7 +73,7 @@ pub fn validate(models: &Models, data: &Data, output: Output, conventions: Conve
         Output::Report { json } => {
             write!(stdout(), "{}", if json { text::to_json(&report) } else { render::report(&report) })?;
         }
-        Output::Rows => eprint!("{}", render::report(&report)),
+        Output::Rows | Output::Rejected => eprint!("{}", render::report(&report)),
     }
     Ok(Verdict::of(report.invalid > 0))
 }

@@ -9,7 +9,7 @@ use schemawright_core::input;
 use schemawright_core::model::{Kind, Model};
 use schemawright_core::project::Project;
 use schemawright_core::table::Table;
-use schemawright_core::tabular::Conventions;
+use schemawright_core::tabular::Format;
 use schemawright_core::text;
 use schemawright_core::wording::counted;
 use schemawright_formats::gluesync;
@@ -113,7 +113,7 @@ fn snapshot(entity: &Entity, project: &Project, file: &Path) -> Result<Snapshot>
         project.models.extend(import.tables.into_iter().map(|(table, _)| Model::Table(table)));
     }
     let sandbox = sandbox(entity, &project)?;
-    let loaded = sandbox.load(None, &[DataFile { name: &name, bytes: &contents[0] }], Conventions::default())?;
+    let loaded = sandbox.load(None, &[DataFile { name: &name, bytes: &contents[0] }], &Format::default())?;
     let report = loaded.map_err(|question| anyhow!("{question}"))?.report;
     let mut snapshot = sandbox.replicate(entity)?.0;
     let left_out = report

@@ -2,6 +2,7 @@
 
 mod commands;
 mod data;
+mod deliveries;
 mod entities;
 mod models;
 mod render;
@@ -11,11 +12,12 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser};
 use schemawright_core::input::Framing;
+use schemawright_core::model::Kind;
 use schemawright_core::sql::Dialect;
-use schemawright_core::tabular::{Conventions, DecimalMark};
+use schemawright_core::tabular::{self, DecimalMark, Separator};
 use schemawright_core::value::DateOrder;
 use strum::VariantNames;
 
@@ -33,13 +35,16 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// Prints a payload schema that accepts the given messages
+    /// Prints a payload schema for JSON, or a staging model for CSV, TSV or XLSX
     Infer {
         #[command(flatten)]
         data: Data,
-        /// The schema's name [default: the first file's]
+        /// The model's name [default: the first file's]
         #[arg(long)]
         name: Option<String>,
+        /// What to infer [default: told from the first file]
+        #[arg(long, value_parser = PossibleValuesParser::new(["payload", "staging"]).try_map(|name| name.parse::<Kind>()))]
+        kind: Option<Kind>,
     },
     /// Runs a model on messages or rows, and prints a report
     Validate {
@@ -53,12 +58,12 @@ enum Command {
         /// Print the rows that pass as NDJSON
         #[arg(long, conflicts_with = "json")]
         rows: bool,
-        /// Which comes first in a date such as 03/04/2031, where a file does not settle it
-        #[arg(long, value_name = "ORDER", value_parser = one_of::<DateOrder>())]
-        dates: Option<DateOrder>,
-        /// The decimal mark in a number such as 1,234, where a file does not settle it
-        #[arg(long, value_name = "MARK", value_parser = one_of::<DecimalMark>())]
-        decimal: Option<DecimalMark>,
+        /// Print the rejected rows of a delivery as CSV, with their reasons
+        #[arg(long, conflicts_with_all = ["json", "rows"])]
+        rejected: bool,
+        /// The staging entity that a file or a sheet is for; with none after the =, it is left out
+        #[arg(long = "entity", value_name = "FILE=ENTITY")]
+        entities: Vec<String>,
     },
     /// Prints the documents that a replication entity makes of a database, as NDJSON
     Replicate {
@@ -107,18 +112,46 @@ struct Models {
 
 #[derive(Args)]
 struct Data {
-    /// JSON messages; for a table, delimited text, a SQL dump or a SQLite file
+    /// JSON, delimited text or XLSX; for a table, also a SQL dump or a SQLite file
     #[arg(required = true, value_name = "DATA")]
     files: Vec<PathBuf>,
     /// How each file holds its messages [default: told from its start]
     #[arg(long, value_parser = one_of::<Framing>())]
     framing: Option<Framing>,
+    /// Which comes first in a date such as 03/04/2031, where a file does not settle it
+    #[arg(long, value_name = "ORDER", value_parser = one_of::<DateOrder>())]
+    dates: Option<DateOrder>,
+    /// The decimal mark in a number such as 1,234, where a file does not settle it
+    #[arg(long, value_name = "MARK", value_parser = one_of::<DecimalMark>())]
+    decimal: Option<DecimalMark>,
+    /// What is between the cells of delimited text [default: told from the file, as are the next two]
+    #[arg(long, value_parser = one_of::<Separator>())]
+    separator: Option<Separator>,
+    /// Whether there is a header
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new())]
+    header: Option<bool>,
+    /// Such as windows-1252
+    #[arg(long, value_name = "NAME", value_parser = encoding)]
+    encoding: Option<String>,
+}
+
+impl Data {
+    fn format(&self) -> tabular::Format {
+        let Self { dates, decimal, separator, header, .. } = *self;
+        tabular::Format { separator, header, encoding: self.encoding.clone().unwrap_or_default(), dates, decimal }
+    }
+}
+
+fn encoding(label: &str) -> Result<String, &'static str> {
+    let format = tabular::Format { encoding: label.to_owned(), ..tabular::Format::default() };
+    format.encoding().map(|_| format.encoding).ok_or("there is no such encoding")
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Output {
     Report { json: bool },
     Rows,
+    Rejected,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -155,10 +188,11 @@ fn dialect_or(others: &'static [&'static str]) -> impl TypedValueParser<Value = 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Check { file, json } => commands::check(&file, json),
-        Command::Infer { data, name } => commands::infer(&data, name),
-        Command::Validate { models, data, json, rows, dates, decimal } => {
-            let output = if rows { Output::Rows } else { Output::Report { json } };
-            commands::validate(&models, &data, output, Conventions { dates, decimal })
+        Command::Infer { data, name, kind } => commands::infer(&data, name, kind),
+        Command::Validate { models, data, json, rows, rejected, entities } => {
+            let chosen =
+                [(rows, Output::Rows), (rejected, Output::Rejected)].into_iter().find(|&(is_chosen, _)| is_chosen);
+            commands::validate(&models, &data, chosen.map_or(Output::Report { json }, |(_, output)| output), &entities)
         }
         Command::Replicate { models, database, since, reverse } => {
             entities::replicate(&models, &database, since.as_deref(), reverse)

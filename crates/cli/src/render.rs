@@ -3,6 +3,7 @@
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use schemawright_core::diagnostic::{Diagnostic, Severity};
 use schemawright_core::report::{Report, Violation};
+use schemawright_core::tabular::Question;
 use schemawright_core::text::{self, Problem};
 use serde_json::{Value, json};
 
@@ -57,10 +58,23 @@ fn one_line(diagnostic: &Diagnostic) -> String {
     printable(&format!("{}: {}", <&str>::from(diagnostic.severity), diagnostic.message))
 }
 
+/// With the flag that answers it.
+pub fn question(question: &Question) -> String {
+    let flags = match question {
+        Question::Dates(_) => "--dates day-first or --dates month-first",
+        Question::Decimal(_) => "--decimal point or --decimal comma",
+    };
+    format!("{question} Say so with {flags}.")
+}
+
 pub fn report(report: &Report) -> String {
+    report_with(report, &report.summary())
+}
+
+pub fn report_with(report: &Report, summary: &str) -> String {
     let counts: Vec<String> = report.counts.iter().map(|(rule, count)| format!("{count} {}", rule.name())).collect();
     let counts = if counts.is_empty() { String::new() } else { format!(" ({})", counts.join(", ")) };
-    let lines = report.violations.iter().map(violation).chain(report.unlisted()).chain([report.summary() + &counts]);
+    let lines = report.violations.iter().map(violation).chain(report.unlisted()).chain([format!("{summary}{counts}")]);
     lines.map(|line| printable(&line) + "\n").collect()
 }
 

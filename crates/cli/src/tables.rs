@@ -9,7 +9,7 @@ use schemawright_core::project::Project;
 use schemawright_core::report::Report;
 use schemawright_core::sql::Dialect;
 use schemawright_core::table::Table;
-use schemawright_core::tabular::{Conventions, Question, folded};
+use schemawright_core::tabular::folded;
 use schemawright_core::text;
 use schemawright_core::wording::counted;
 use schemawright_formats::rows::RowWriter;
@@ -69,14 +69,12 @@ pub fn export(models: &Models, dialect: Dialect, wants_statements: bool) -> Resu
 
 /// Whether the file's name says that it is for tables.
 pub fn has_rows(file: &Path) -> bool {
-    has_extension(file, &DELIMITED) || has_extension(file, &["sql", "db", "sqlite", "sqlite3"])
+    has_extension(file, &DELIMITED) || has_extension(file, &["xlsx"]) || is_database(file)
 }
 
 /// Relations are checked only among the tables that the data is for.
-pub fn validate(selection: &Selection, data: &Data, output: Output, conventions: Conventions) -> Result<Report> {
+pub fn validate(selection: &Selection, data: &Data, output: Output) -> Result<Report> {
     let mut tables: Vec<&Table> = selection.models().filter_map(Model::table).collect();
-    let is_for =
-        |table: &Table, file: &PathBuf| has_extension(file, &DELIMITED) && folded(&stem(file)) == folded(&table.name);
     if data.files.iter().all(|file| tables.iter().any(|table| is_for(table, file))) {
         tables.retain(|table| data.files.iter().any(|file| is_for(table, file)));
     }
@@ -89,11 +87,9 @@ pub fn validate(selection: &Selection, data: &Data, output: Output, conventions:
         .map(|file| Ok((data::name(file), data::read(file, SIZE_LIMIT)?)))
         .collect::<Result<Vec<_>>>()?;
     let files: Vec<_> = contents.iter().map(|(name, bytes)| DataFile { name, bytes }).collect();
-    let loaded =
-        sandbox.load((tables.len() == 1).then_some(0), &files, conventions)?.map_err(|question| match question {
-            Question::Dates(_) => anyhow!("{question} Say so with --dates day-first or --dates month-first."),
-            Question::Decimal(_) => anyhow!("{question} Say so with --decimal point or --decimal comma."),
-        })?;
+    let loaded = sandbox
+        .load((tables.len() == 1).then_some(0), &files, &data.format())?
+        .map_err(|question| anyhow!(render::question(&question)))?;
     for note in &loaded.notes {
         eprintln!("note: {}", printable(note));
     }
@@ -107,6 +103,14 @@ pub fn validate(selection: &Selection, data: &Data, output: Output, conventions:
         stdout().write_all(&writer.output)?;
     }
     Ok(loaded.report)
+}
+
+pub fn is_for(table: &Table, file: &Path) -> bool {
+    has_extension(file, &DELIMITED) && folded(&stem(file)) == folded(&table.name)
+}
+
+pub fn is_database(file: &Path) -> bool {
+    has_extension(file, &["sql", "db", "sqlite", "sqlite3"])
 }
 
 fn has_extension(file: &Path, extensions: &[&str]) -> bool {

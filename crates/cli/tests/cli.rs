@@ -143,6 +143,7 @@ fn a_table_validates_delimited_text() {
     assert_snapshot!(format!("{}\n{}{}", ran.code, ran.out, ran.err), @r#"
     1
     {"order_id":1,"position":1,"amount":0.0625}
+    note: Cells are separated by semicolons.
     line 3  order_id + position  another row has this key [primary-key]
     2 records: 1 valid, 1 invalid (1 primary-key)
     "#);
@@ -202,4 +203,62 @@ fn gluesync_credentials_are_never_printed() {
     let exported = run("export - --to gluesync", &imported.out);
     assert!(imported.out.contains("sourcePassword") && exported.out.contains("DRIVERS"));
     assert!(![imported.out, imported.err, exported.out, exported.err].concat().contains("hunter2"));
+}
+
+#[test]
+fn a_delivery_gets_its_verdict_and_its_rows() {
+    let report = run("validate prices.json prices.csv --json", "");
+    let json: Value = report.out.parse().unwrap();
+    assert_eq!(
+        (report.code, &json["status"], &json["records"], &json["invalid"]),
+        (1, &"refused".into(), &6.into(), &4.into())
+    );
+    assert_snapshot!(run("validate prices.json prices.csv --rows", "").out, @r#"
+    {"id":1,"sku":"0042","name":"Bolt, steel","qty":10,"price":1.50,"valid_from":"2026-01-01","valid_to":"2026-02-01"}
+    {"id":2,"sku":"0042","name":"Bolt, steel","qty":12,"price":1.55,"valid_from":"2026-02-01","valid_to":"2026-03-01"}
+    "#);
+    let rejected = run(
+        "validate prices.json - --rejected",
+        "id;sku;price;valid_from\n=1+1;-a;-1,5;2031-01-01\n2;b;1;2031-01-01;x\n",
+    );
+    assert_snapshot!(rejected.out + &rejected.err, @r#"
+    id,sku,name,qty,price,valid_from,valid_to,file,line,reasons
+    '=1+1,'-a,,,"-1,5",2031-01-01,,The input,2,"id: expected an integer, found ""=1+1"" [type]"
+    2,b,,,1,2031-01-01,,The input,3,"expected 4 cells as in the header, found 5 [syntax]; surplus: x"
+    note: The input: Cells are separated by semicolons.
+    note: The input: Numbers have a decimal comma.
+    note: The input: There is no column for name, qty or valid_to.
+    line 2  id  expected an integer, found "=1+1" [type]
+    line 3  expected 4 cells as in the header, found 5 [syntax]
+    Refused. 2 records: 0 valid, 2 invalid (1 syntax, 1 type)
+    "#);
+}
+
+#[test]
+fn an_ambiguous_file_names_the_flag_that_answers() {
+    let data = "id,sku,valid_from\n1,a,03/04/2031\n";
+    for command in ["validate prices.json -", "infer -"] {
+        let (asked, told) = (run(command, data), run(&format!("{command} --dates day-first"), data));
+        assert_eq!((asked.code, asked.err.contains("--dates day-first"), told.code), (2, true, 0), "{}", told.err);
+    }
+    assert!(run("infer - --dates day-first", data).out.contains(r#""format": { "dates": "day-first" }"#));
+}
+
+#[test]
+fn a_file_can_be_given_its_entity_and_nested_data_is_sent_elsewhere() {
+    assert!(
+        run("validate plant.json - --model spare_parts --entity parts --rows", "0042,Nozzle,piece\n")
+            .out
+            .contains("Nozzle")
+    );
+    assert_snapshot!(run("infer boiler.ndjson --kind staging", "").err, @"error: boiler.ndjson, line 1 /data: expected a flat row, found a list; a payload schema describes such data. Use --kind payload.");
+}
+
+#[test]
+#[ignore = "needs SCHEMAWRIGHT_CORPUS"]
+fn a_workbook_with_notes_around_its_tables() {
+    let workbook = std::env::var("SCHEMAWRIGHT_CORPUS").unwrap() + "/csv/deaths.xlsx";
+    let ran = run(&format!("validate - {workbook} --rows --entity other="), &run(&format!("infer {workbook}"), "").out);
+    let rows: Vec<Value> = ran.out.lines().flat_map(str::parse).collect();
+    assert_eq!((ran.code, rows.len(), &rows[0]["Date of birth"]), (0, 10, &"1947-01-08".into()));
 }

@@ -60,6 +60,12 @@ pub enum Rule {
     UniqueKey,
     Check,
     Relation,
+    Nested,
+    ParentExists,
+    ChildExists,
+    TimelineOrder,
+    TimelineOverlap,
+    TimelineGap,
 }
 
 impl Rule {

@@ -19,8 +19,19 @@ pub struct RowWriter {
     layouts: Vec<Option<Layout>>,
 }
 
-/// For each column, the bytes that precede its value, and its type.
-type Layout = Vec<(Vec<u8>, Family)>;
+/// For each column, the bytes that precede its value, and how that is written.
+type Layout = Vec<(Vec<u8>, Manner)>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Manner {
+    /// A number or a boolean.
+    Bare,
+    /// Text that needs no care in CSV, such as a date.
+    Word,
+    /// A number in a spelling of the user's, which a spreadsheet may take for one.
+    Numeral,
+    Text,
+}
 
 impl RowWriter {
     /// Writes the rows of every model as NDJSON, in which each row names its own columns.
@@ -31,16 +42,19 @@ impl RowWriter {
 
     /// Writes the rows of the schema at `chosen` alone.
     pub fn of_one(schemas: &[Schema], chosen: usize, format: RowFormat) -> Self {
-        let columns = schemas.get(chosen).map(Schema::columns).unwrap_or_default();
+        Self::of_columns(&schemas.get(chosen).map(Schema::columns).unwrap_or_default(), chosen, schemas.len(), format)
+    }
+
+    pub(crate) fn of_columns(columns: &[Column], chosen: usize, models: usize, format: RowFormat) -> Self {
         let mut output = Vec::new();
         if format == RowFormat::Csv {
             for (index, column) in columns.iter().enumerate() {
                 output.extend((index > 0).then_some(b','));
-                write_csv_text(&column.name, &mut output);
+                write_csv_text(&column.name, Manner::Text, &mut output);
             }
             output.push(b'\n');
         }
-        let layouts = (0..schemas.len()).map(|index| (index == chosen).then(|| layout(format, &columns)));
+        let layouts = (0..models).map(|index| (index == chosen).then(|| layout(format, columns)));
         Self { output, format, layouts: layouts.collect() }
     }
 }
@@ -52,7 +66,12 @@ fn layout(format: RowFormat, columns: &[Column]) -> Layout {
             write_json_text(&column.name, &mut lead);
             lead.push(b':');
         }
-        (lead, column.field_type.family())
+        let manner = match column.field_type.family() {
+            Family::Text | Family::Json => Manner::Text,
+            Family::Time | Family::Uuid | Family::Binary => Manner::Word,
+            Family::Boolean | Family::Integer | Family::Decimal | Family::Float => Manner::Bare,
+        };
+        (lead, manner)
     });
     columns.collect()
 }
@@ -69,19 +88,28 @@ impl RowSink for RowWriter {
 
 impl RowWriter {
     pub fn write<'a>(&mut self, model: usize, cells: impl Iterator<Item = Option<&'a str>>) {
+        self.write_as(model, cells.map(|cell| cell.map(|text| (text, None))));
+    }
+
+    /// A cell may be written in another manner than its column.
+    pub(crate) fn write_as(
+        &mut self,
+        model: usize,
+        cells: impl Iterator<Item = Option<(impl AsRef<str>, Option<Manner>)>>,
+    ) {
         let Some(layout) = &self.layouts[model] else { return };
         let (out, is_json) = (&mut self.output, self.format == RowFormat::Ndjson);
         out.extend(is_json.then_some(b'{'));
-        for ((lead, family), cell) in layout.iter().zip(cells) {
+        for ((lead, usual), cell) in layout.iter().zip(cells) {
             out.extend_from_slice(lead);
-            match (cell, family, is_json) {
-                (None, _, true) => out.extend_from_slice(b"null"),
-                (None, _, false) => {}
-                (Some(text), Family::Text | Family::Json, false) => write_csv_text(text, out),
-                (Some(text), Family::Text | Family::Json | Family::Time | Family::Uuid | Family::Binary, true) => {
-                    write_json_text(text, out);
+            match (cell.as_ref().map(|(text, manner)| (text.as_ref(), manner.unwrap_or(*usual))), is_json) {
+                (None, true) => out.extend_from_slice(b"null"),
+                (None, false) => {}
+                (Some((plain, Manner::Bare)), _) | (Some((plain, Manner::Word)), false) => {
+                    out.extend_from_slice(plain.as_bytes())
                 }
-                (Some(plain), ..) => out.extend_from_slice(plain.as_bytes()),
+                (Some((text, _)), true) => write_json_text(text, out),
+                (Some((text, manner)), false) => write_csv_text(text, manner, out),
             }
         }
         out.extend_from_slice(if is_json { b"}\n" } else { b"\n" });
@@ -94,8 +122,9 @@ fn write_json_text(text: &str, out: &mut Vec<u8>) {
 }
 
 /// Empty text is quoted, which tells it from null. Text that a spreadsheet would run as a formula gets an apostrophe.
-fn write_csv_text(text: &str, out: &mut Vec<u8>) {
-    let is_formula = text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r']);
+fn write_csv_text(text: &str, manner: Manner, out: &mut Vec<u8>) {
+    let is_formula =
+        manner == Manner::Text && text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r']);
     // Some spreadsheets split at semicolons and tabs, where a formula could start too.
     let is_special = |byte| matches!(byte, b',' | b'"' | b'\n' | b'\r' | b';' | b'\t');
     let needs_quotes = text.is_empty() || text.bytes().fold(false, |found, byte| found | is_special(byte));

@@ -4,12 +4,9 @@ use bigdecimal::{BigDecimal, RoundingMode, Zero};
 use rusqlite::functions::{Aggregate, Context, FunctionFlags};
 use rusqlite::{Connection, Error, Result};
 use schemawright_core::table::FieldType;
-use schemawright_core::value::Decimal;
+use schemawright_core::value::{Decimal, quotient};
 
 use crate::columns::spelt;
-
-/// How many decimals a quotient is rounded to.
-const QUOTIENT_DECIMALS: i64 = 30;
 
 type Operation = fn(BigDecimal, BigDecimal) -> Option<BigDecimal>;
 
@@ -18,7 +15,7 @@ const OPERATIONS: [(&str, Operation); 5] = [
     ("decimal_add", |a, b| Some(a + b)),
     ("decimal_sub", |a, b| Some(a - b)),
     ("decimal_mul", |a, b| Some(a * b)),
-    ("decimal_div", |a, b| (!b.is_zero()).then(|| (a / b).with_scale_round(QUOTIENT_DECIMALS, RoundingMode::HalfUp))),
+    ("decimal_div", quotient),
     ("decimal_mod", |a, b| (!b.is_zero()).then(|| a % b)),
 ];
 

@@ -92,10 +92,9 @@ impl Sandbox {
             Action::UpdateStale(row) => session.update_stale(row),
             Action::CopyToTwin => session.copy_to_twin(),
 
-            Action::Load(names, conventions) => {
+            Action::Load(names, format) => {
                 let files: Vec<_> = names.iter().zip(files).map(|(name, bytes)| DataFile { name, bytes }).collect();
-                self.load(Some(session.position), &files, *conventions)
-                    .map(|it| it.map_or_else(Effect::Asks, Effect::Loaded))
+                self.load(Some(session.position), &files, format).map(|it| it.map_or_else(Effect::Asks, Effect::Loaded))
             }
             Action::Empty => session.empty(),
         };

@@ -88,3 +88,19 @@ fn scope() -> DedicatedWorkerGlobalScope {
 fn post(message: &Array) {
     scope().post_message(message).unwrap_throw();
 }
+
+/// Bytes leave the worker's memory as they are written: the browser keeps blobs on disk when they grow large.
+#[derive(Default)]
+pub struct BlobWriter(Array);
+
+impl BlobWriter {
+    pub fn write(&self, bytes: &[u8]) -> Result<(), String> {
+        let part = Self(Array::of1(&Uint8Array::from(bytes))).finish()?;
+        self.0.push(&part);
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<Blob, String> {
+        Blob::new_with_blob_sequence(&self.0).map_err(|_| "The browser has no room for the rows.".to_owned())
+    }
+}

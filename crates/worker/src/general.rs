@@ -9,9 +9,12 @@ use schemawright_core::input::Framing;
 use schemawright_core::model::Identity;
 use schemawright_core::report::Report;
 use schemawright_core::sheet::Sheet;
+use schemawright_core::staging::delivery::{Overview, Page, Periods, Stop, Verdict};
 use schemawright_core::text::{Completions, Problem};
 use schemawright_formats::rows::RowFormat;
 use serde::{Deserialize, Serialize};
+
+use crate::{Deliver, InferStaging, InferredStaging, ShowPeriods, ShowRows, Survey, WriteDelivered};
 
 crate::jobs! {
     Request for General:
@@ -28,6 +31,12 @@ crate::jobs! {
     Infer -> Inferred,
     Try -> Trial,
     WriteRows -> (),
+    Deliver -> Result<Verdict, Stop>,
+    Survey -> Vec<Overview>,
+    ShowRows -> Page,
+    ShowPeriods -> Option<Periods>,
+    WriteDelivered -> (),
+    InferStaging -> Result<InferredStaging, Stop>,
 }
 
 /// The problems of a model or project.

@@ -5,13 +5,15 @@
 
 mod call;
 mod database;
+mod deliveries;
 mod general;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use self::call::{Call, UNREADABLE, serve};
+pub use self::call::{BlobWriter, Call, UNREADABLE, serve};
 pub use self::database::*;
+pub use self::deliveries::*;
 pub use self::general::*;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,6 +21,8 @@ pub enum Worker {
     General,
     /// Carries SQLite and the SQL reader and generator, and so is loaded only when they are needed.
     Database,
+    /// Reads XLSX, and is loaded as late.
+    Workbook,
 }
 
 impl Worker {
@@ -26,6 +30,7 @@ impl Worker {
         match self {
             Self::General => "worker",
             Self::Database => "database",
+            Self::Workbook => "workbook",
         }
     }
 }

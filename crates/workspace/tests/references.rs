@@ -3,7 +3,7 @@
 
 use schemawright_core::model::Model;
 use schemawright_core::project::Project;
-use schemawright_core::table::{Destination, Store, Table};
+use schemawright_core::table::{Destination, Fielded, Store, Table};
 use schemawright_core::text;
 use schemawright_workspace::{Edit, Incoming, ModelId, OnClash, Version, Workspace};
 

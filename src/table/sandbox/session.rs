@@ -5,15 +5,14 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use schemawright_core::table::Table;
 use schemawright_core::table::sandbox::{Action, Answer, Effect as Outcome, Page, Ran, View};
-use schemawright_core::tabular::{Conventions, DecimalMark, Question};
-use schemawright_core::value::DateOrder;
+use schemawright_core::tabular::Format;
 use schemawright_worker::{Errand, Reply, Worker};
 use schemawright_workspace::{ModelId, Version};
 use web_sys::File;
 
 use crate::browser::{files, task, worker};
 use crate::editor::Editing;
-use crate::widgets::{dialog, toast, with_progress};
+use crate::widgets::{ask, toast, with_progress};
 
 /// How many statements the log keeps.
 const LOG_LIMIT: usize = 100;
@@ -93,19 +92,12 @@ impl Session {
     }
 
     pub async fn load(self, files: Vec<File>) -> Option<()> {
-        let (names, mut conventions) = (files.iter().map(File::name).collect::<Vec<_>>(), Conventions::default());
+        let (names, mut format) = (files.iter().map(File::name).collect::<Vec<_>>(), Format::default());
         self.outcome.set(Outcome::Done("Loading…".to_owned()));
         while let Outcome::Asks(question) =
-            self.perform_or_cancel(|_| Action::Load(names.clone(), conventions), &files).await?
+            self.perform_or_cancel(|_| Action::Load(names.clone(), format.clone()), &files).await?
         {
-            let body = question.to_string();
-            if let Question::Dates(_) = question {
-                let choices = [(DateOrder::MonthFirst, "Month first"), (DateOrder::DayFirst, "Day first")];
-                conventions.dates = Some(dialog::choose("Day or month first?", body, &choices).await?);
-            } else {
-                let choices = [(DecimalMark::Comma, "Decimal comma"), (DecimalMark::Point, "Decimal point")];
-                conventions.decimal = Some(dialog::choose("Decimal point or comma?", body, &choices).await?);
-            }
+            format = format.or(&ask(&question).await?);
         }
         Some(())
     }

@@ -23,7 +23,10 @@ pub fn Grid(
     #[prop(optional)] cursor: Option<Cursor>,
     /// In pixels. Without them, each column is as wide as its values.
     #[prop(optional)]
-    widths: &'static [usize],
+    widths: Vec<usize>,
+    /// For a grid without a cursor.
+    #[prop(optional)]
+    look: Option<Callback<Place, Look>>,
 ) -> impl IntoView {
     let viewport = cursor.map_or_else(|| Viewport::new(ROW_HEIGHT), |cursor| cursor.viewport);
     let least = if cursor.is_some() { 9 } else { 4 };
@@ -51,7 +54,7 @@ pub fn Grid(
             <Windowed
                 viewport
                 count
-                row=move |index| row(sheet, index, columns, edges, cursor)
+                row=move |index| row(sheet, index, columns, edges, cursor, look)
                 attr:role=if cursor.is_some() { "grid" } else { "table" }
                 attr:aria-label=label
                 attr:aria-rowcount=move || count.get() + 1
@@ -96,12 +99,15 @@ fn row(
     columns: Memo<std::ops::Range<usize>>,
     edges: Memo<Vec<usize>>,
     cursor: Option<Cursor>,
+    look: Option<Callback<Place, Look>>,
 ) -> AnyView {
     let cells = move || {
         let sheet = sheet.read();
         let cell = |column| {
             let value = sheet.rows.get(row)?.get(column).map(Option::<String>::as_deref)?;
-            Some(cell(value, &sheet.columns[column], cursor.map(|cursor| (cursor, Place { row, column }))))
+            let place = Place { row, column };
+            let look = cursor.map(|it| it.look(place)).or_else(|| look?.try_run(place)).unwrap_or_default();
+            Some(cell(value, &sheet.columns[column], look, cursor.map(|cursor| (cursor, place))))
         };
         columns.get().filter_map(cell).collect_view()
     };
@@ -115,15 +121,17 @@ fn row(
     .into_any()
 }
 
-fn cell(value: Option<&str>, column: &Column, editable: Option<(Cursor, Place)>) -> AnyView {
+fn cell(value: Option<&str>, column: &Column, look: Look, editable: Option<(Cursor, Place)>) -> AnyView {
     let title = value.filter(|value| value.len() > 40).map(|value| value[..value.floor_char_boundary(2000)].to_owned());
     let text = excerpt(value.unwrap_or("null")).into_owned();
     let is_number = column.field_type.is_numeric();
+    let Look { is_locked, is_switch, is_struck, placeholder, problem } = look;
     let Some((cursor, place)) = editable else {
-        return view! { <div role="cell" class:number=is_number class:null=value.is_none() title=title>{text}</div> }
-            .into_any();
+        return view! {
+            <div role="cell" class:number=is_number class:null=value.is_none() class:struck=is_struck class:has-problem=problem.is_some() title=problem.clone().or(title)>{text}</div>
+        }
+        .into_any();
     };
-    let Look { is_locked, is_switch, is_struck, placeholder, problem } = cursor.look(place);
     let placeholder = placeholder.filter(|_| value.is_none_or(str::is_empty));
     let switch = is_switch.then(|| {
         let label = format!("{}, row {}", column.name, place.row + 1);

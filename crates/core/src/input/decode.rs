@@ -3,13 +3,16 @@
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{DecoderResult, UTF_8};
+use encoding_rs::{DecoderResult, Encoding, UTF_8};
 
 use crate::text::SIZE_LIMIT;
 
 /// ASCII's "substitute" stands for bytes that are not text. JSON allows it nowhere, so a parser stops there rather than
 /// read something else.
-pub(super) const NOT_TEXT: char = '\x1A';
+pub(crate) const NOT_TEXT: char = '\x1A';
+
+/// How much of a file, from its first byte that is not ASCII, tells its encoding.
+const TELLING: usize = 32 << 10;
 
 pub(super) struct Decoder {
     decoder: encoding_rs::Decoder,
@@ -22,18 +25,9 @@ impl Decoder {
     }
 
     /// Appends `bytes` as text in which each line ends with one line feed.
-    pub fn append(&mut self, mut bytes: &[u8], is_last: bool, text: &mut String) {
+    pub fn append(&mut self, bytes: &[u8], is_last: bool, text: &mut String) {
         let start = text.len();
-        loop {
-            text.reserve(bytes.len() + 8);
-            let (result, read) = self.decoder.decode_to_string_without_replacement(bytes, text, is_last);
-            bytes = &bytes[read..];
-            match result {
-                DecoderResult::InputEmpty => break,
-                DecoderResult::OutputFull => {}
-                DecoderResult::Malformed(..) => text.push(NOT_TEXT),
-            }
-        }
+        append(&mut self.decoder, bytes, is_last, text);
         if self.after_return || memchr::memchr(b'\r', &text.as_bytes()[start..]).is_some() {
             let added = text.split_off(start);
             self.append_lines(&added, text);
@@ -51,6 +45,66 @@ impl Decoder {
             (added, self.after_return) = (&added[end + 1..], true);
         }
     }
+}
+
+/// Decodes a file in any encoding. All agree on ASCII, so the choice waits for the first byte that is not.
+pub(crate) struct AnyDecoder {
+    decoder: Option<encoding_rs::Decoder>,
+    waiting: Vec<u8>,
+    /// Whether any bytes have been no text.
+    pub has_failed: bool,
+}
+
+impl AnyDecoder {
+    pub fn new(pinned: Option<&'static Encoding>) -> Self {
+        Self { decoder: pinned.map(Encoding::new_decoder), waiting: Vec::new(), has_failed: false }
+    }
+
+    pub fn encoding(&self) -> &'static Encoding {
+        self.decoder.as_ref().map_or(UTF_8, encoding_rs::Decoder::encoding)
+    }
+
+    pub fn append(&mut self, bytes: &[u8], is_last: bool, text: &mut String) {
+        if let Some(decoder) = &mut self.decoder {
+            self.has_failed |= !append(decoder, bytes, is_last, text);
+        } else if self.waiting.is_empty() && bytes.is_ascii() {
+            append(&mut UTF_8.new_decoder_without_bom_handling(), bytes, true, text);
+        } else {
+            self.waiting.extend_from_slice(bytes);
+            let telling = ..Encoding::ascii_valid_up_to(&self.waiting) + TELLING;
+            if is_last || self.waiting.len() > telling.end {
+                let bytes = std::mem::take(&mut self.waiting);
+                let encoding = bytes.get(telling).map_or_else(|| guess(&bytes, true), |start| guess(start, false));
+                self.decoder = Some(encoding.new_decoder());
+                self.append(&bytes, is_last, text);
+            }
+        }
+    }
+}
+
+/// False if some of the bytes are not text.
+fn append(decoder: &mut encoding_rs::Decoder, mut bytes: &[u8], is_last: bool, text: &mut String) -> bool {
+    let mut is_text = true;
+    loop {
+        text.reserve(bytes.len() + 8);
+        let (result, read) = decoder.decode_to_string_without_replacement(bytes, text, is_last);
+        bytes = &bytes[read..];
+        match result {
+            DecoderResult::InputEmpty => return is_text,
+            DecoderResult::OutputFull => {}
+            DecoderResult::Malformed(..) => {
+                text.push(NOT_TEXT);
+                is_text = false;
+            }
+        }
+    }
+}
+
+/// A byte-order mark overrules this. The domain makes Windows-1252 win where a few accents say little.
+fn guess(bytes: &[u8], is_last: bool) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, is_last);
+    detector.guess(Some(b"uk"), Utf8Detection::Allow)
 }
 
 /// The text of a whole model or project file, or why it has none.
@@ -74,11 +128,13 @@ pub fn decode_head(bytes: &[u8]) -> String {
 
 /// The text of a file that does not say what its encoding is, or why it has none.
 pub fn decode_any(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
-    if text.bytes().take(64).any(|byte| byte == 0) {
+    let (text, ..) = guess(bytes, true).decode(bytes);
+    ensure_text(&text).map(|()| text)
+}
+
+pub(crate) fn ensure_text(head: &str) -> Result<(), String> {
+    if head.bytes().take(64).filter(|&byte| byte == 0).count() > 2 {
         return Err("This is not text. Save a workbook as CSV, and UTF-16 with its byte-order mark.".to_owned());
     }
-    Ok(text)
+    Ok(())
 }

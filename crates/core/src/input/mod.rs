@@ -9,6 +9,7 @@ mod splitter;
 mod stream;
 mod unreadable;
 
+pub(crate) use self::decode::{AnyDecoder, NOT_TEXT, ensure_text};
 pub use self::decode::{decode, decode_any, decode_head};
 pub(crate) use self::framing::is_one_value;
 pub use self::framing::{Expectation, Framing};

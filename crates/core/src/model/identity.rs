@@ -19,6 +19,7 @@ pub enum Kind {
     Table,
     Definition,
     Entity,
+    Staging,
     Extension,
 }
 
@@ -37,6 +38,7 @@ pub enum Namespace {
     Table { store: Store, schema: String },
     Definition,
     Entity,
+    Staging { schema: String },
     Extension,
 }
 
@@ -48,6 +50,7 @@ impl Kind {
             Self::Table => "Tables",
             Self::Definition => "Schema definitions",
             Self::Entity => "Replication entities",
+            Self::Staging => "Staging models",
             Self::Extension => "Custom extensions",
         }
     }
@@ -78,6 +81,7 @@ impl Identity {
             },
             Kind::Definition => Namespace::Definition,
             Kind::Entity => Namespace::Entity,
+            Kind::Staging => Namespace::Staging { schema: written("schema").unwrap_or_default() },
             Kind::Extension => Namespace::Extension,
         };
         Self { namespace, name: written("name").unwrap_or(blank.name) }
@@ -90,6 +94,7 @@ impl Identity {
                 [("deviceType", device_type), ("messageType", message_type), ("name", &self.name)]
             }
             Namespace::Table { store, schema } => [("store", store.into()), ("schema", schema), ("name", &self.name)],
+            Namespace::Staging { schema } => [("kind", self.kind().into()), ("schema", schema), ("name", &self.name)],
             Namespace::Definition | Namespace::Entity | Namespace::Extension => {
                 [("", ""), ("kind", self.kind().into()), ("name", &self.name)]
             }
@@ -102,6 +107,7 @@ impl Identity {
             Namespace::Table { .. } => Kind::Table,
             Namespace::Definition => Kind::Definition,
             Namespace::Entity => Kind::Entity,
+            Namespace::Staging { .. } => Kind::Staging,
             Namespace::Extension => Kind::Extension,
         }
     }
@@ -148,6 +154,7 @@ impl fmt::Display for Namespace {
             Self::Table { store, schema } => (store.label(), schema.as_str()),
             Self::Definition => (Kind::Definition.title(), ""),
             Self::Entity => (Kind::Entity.title(), ""),
+            Self::Staging { schema } => (Kind::Staging.title(), schema.as_str()),
             Self::Extension => (Kind::Extension.title(), ""),
         };
         if inner.is_empty() { f.write_str(outer) } else { write!(f, "{outer} › {inner}") }

@@ -16,7 +16,8 @@ use crate::extension::Extension;
 use crate::path::{Path, Step};
 use crate::payload::{self, Schema};
 use crate::project::Context;
-use crate::table::Table;
+use crate::staging::Staging;
+use crate::table::{Fielded, Table};
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
@@ -25,6 +26,7 @@ pub enum Model {
     Table(Table),
     Definition(Definition),
     Entity(Entity),
+    Staging(Staging),
     Extension(Extension),
 }
 
@@ -50,6 +52,7 @@ impl Model {
             Namespace::Table { store, schema } => Self::Table(Table { schema, store, ..Table::new(&name) }),
             Namespace::Definition => Self::Definition(Definition { name, ..Definition::default() }),
             Namespace::Entity => Self::Entity(Entity::new(&name)),
+            Namespace::Staging { schema } => Self::Staging(Staging { schema, ..Staging::new(&name) }),
             Namespace::Extension => Self::Extension(Extension { name, ..Extension::default() }),
         }
     }
@@ -64,6 +67,9 @@ impl Model {
             Self::Table(table) => table.full_name().into(),
             Self::Definition(it) => Identity { namespace: Namespace::Definition, name: it.name.clone() },
             Self::Entity(it) => Identity { namespace: Namespace::Entity, name: it.name.clone() },
+            Self::Staging(it) => {
+                Identity { namespace: Namespace::Staging { schema: it.schema.clone() }, name: it.name.clone() }
+            }
             Self::Extension(it) => Identity { namespace: Namespace::Extension, name: it.name.clone() },
         }
     }
@@ -72,7 +78,23 @@ impl Model {
     accessors!(Table(Table): table, table_mut);
     accessors!(Definition(Definition): definition, definition_mut);
     accessors!(Entity(Entity): entity, entity_mut);
+    accessors!(Staging(Staging): staging, staging_mut);
     accessors!(Extension(Extension): extension, extension_mut);
+
+    /// The table, or the staging entity at `entity`.
+    pub fn fielded(&self, entity: usize) -> Option<&dyn Fielded> {
+        match self {
+            Self::Staging(staging) => Some(staging.entities.get(entity)?),
+            other => Some(other.table()?),
+        }
+    }
+
+    pub fn change_fields<T>(&mut self, entity: usize, change: impl FnOnce(&mut dyn Fielded) -> T) -> Option<T> {
+        match self {
+            Self::Staging(staging) => staging.change_entity(entity, |entity| change(entity)),
+            other => Some(change(other.table_mut()?)),
+        }
+    }
 
     /// The messages that are kept with the model, if it is of a kind that has any.
     pub fn samples(&self) -> Option<&String> {
@@ -82,7 +104,7 @@ impl Model {
     pub fn samples_mut(&mut self) -> Option<&mut String> {
         match self {
             Self::Payload(Schema { samples, .. }) | Self::Definition(Definition { samples, .. }) => Some(samples),
-            Self::Table(_) | Self::Entity(_) | Self::Extension(_) => None,
+            Self::Table(_) | Self::Entity(_) | Self::Staging(_) | Self::Extension(_) => None,
         }
     }
 
@@ -102,6 +124,7 @@ impl Model {
             Self::Table(table) => table.check(at, &context.catalog),
             Self::Definition(definition) => definition.check(at, &context.library),
             Self::Entity(entity) => entity.check(at, &context.catalog),
+            Self::Staging(staging) => staging.check(at),
             Self::Extension(extension) => extension.check(at),
         }
     }
@@ -129,6 +152,7 @@ impl Model {
             (Self::Table(table), Self::Table(earlier)) => table.record_renames(earlier),
             (Self::Definition(it), Self::Definition(earlier)) => it.formerly.record(&earlier.name, &it.name),
             (Self::Entity(it), Self::Entity(earlier)) => it.formerly.record(&earlier.name, &it.name),
+            (Self::Staging(it), Self::Staging(earlier)) => it.record_renames(earlier),
             (Self::Extension(it), Self::Extension(earlier)) => it.formerly.record(&earlier.name, &it.name),
             _ => {}
         }
@@ -147,10 +171,19 @@ impl Model {
             (Self::Definition(it), [Step::Key(key), Step::Index(index), ..]) if key == "properties" => {
                 it.properties.get_mut(*index).map_or(&mut it.description, |property| &mut property.description)
             }
+            (Self::Staging(it), [Step::Key(key), Step::Index(index), rest @ ..]) if key == "entities" => {
+                it.entities.get_mut(*index).map_or(&mut it.description, |entity| match rest {
+                    [Step::Key(key), Step::Index(index), ..] if key == "fields" => {
+                        entity.fields.get_mut(*index).map_or(&mut entity.description, |field| &mut field.description)
+                    }
+                    _ => &mut entity.description,
+                })
+            }
             (
                 Self::Table(Table { description, .. })
                 | Self::Definition(Definition { description, .. })
                 | Self::Entity(Entity { description, .. })
+                | Self::Staging(Staging { description, .. })
                 | Self::Extension(Extension { description, .. }),
                 _,
             ) => description,
@@ -189,6 +222,7 @@ impl<'de> Visitor<'de> for ModelVisitor {
             (Kind::Table, content) => content.newtype_variant().map(Model::Table),
             (Kind::Definition, content) => content.newtype_variant().map(Model::Definition),
             (Kind::Entity, content) => content.newtype_variant().map(Model::Entity),
+            (Kind::Staging, content) => content.newtype_variant().map(Model::Staging),
             (Kind::Extension, content) => content.newtype_variant().map(Model::Extension),
         }
     }

@@ -30,6 +30,7 @@ pub use self::edit::Move;
 pub use self::infer::Inference;
 pub use self::item::{Item, Transform};
 pub use self::item_type::{Family, ItemType};
+pub(crate) use self::names::Names;
 pub use self::rows::{Row, RowSink};
 pub use self::scalar::{Bounds, Scalar, preview};
 pub use self::setting::Setting;

@@ -10,7 +10,7 @@ const LONGEST: usize = 56;
 
 /// The item names that are taken. Databases differ on case, so names must differ by more than that.
 #[derive(Default)]
-pub(super) struct Names {
+pub(crate) struct Names {
     /// Each with the next number worth trying after it.
     taken: FxHashMap<String, u32>,
 }

@@ -55,6 +55,7 @@ pub enum Operator {
 #[strum(serialize_all = "snake_case")]
 pub enum Function {
     Abs,
+    AddDays,
     Coalesce,
     /// Takes a null for empty text.
     Concat,
@@ -68,10 +69,19 @@ pub enum Function {
     Round,
     Rtrim,
     Substring,
+    ToDate,
+    ToTimestamp,
     Trim,
     Upper,
     UtcNow,
     Uuid,
+}
+
+impl Function {
+    /// Whether only a staging model has it, because some of the tables' dialects have nothing like it.
+    pub fn is_for_repairs(self) -> bool {
+        matches!(self, Self::AddDays | Self::ToDate | Self::ToTimestamp)
+    }
 }
 
 impl Operator {

@@ -3,7 +3,7 @@
 use strum::VariantArray;
 
 use super::{Declared, Dialect, Expression, Fidelity, Function, Lexer, Operator, Token, TokenKind, Tokens};
-use crate::table::Family;
+use crate::table::{Family, FieldType};
 use crate::wording::{intended, quoted};
 
 const TOKEN_LIMIT: usize = 2000;
@@ -19,23 +19,33 @@ impl Expression {
         Self::read(Tokens::new(&tokens, dialect))
     }
 
+    /// An expression of a staging model, which has more functions.
+    pub fn parse_repair(text: &str) -> Parsed {
+        let tokens: Vec<Token<'_>> = Lexer::new(text, Dialect::Standard).take(TOKEN_LIMIT + 1).collect();
+        Parser { tokens: Tokens::new(&tokens, Dialect::Standard), depth: 0, is_repair: true }.whole()
+    }
+
     /// The expression that is all of `tokens`.
     pub fn read(tokens: Tokens<'_, '_>) -> Parsed {
-        if tokens.rest.len() > TOKEN_LIMIT {
-            return Err(format!("An expression has a limit of {TOKEN_LIMIT} words and signs."));
-        }
-        let mut parser = Parser { tokens, depth: 0 };
-        let expression = parser.above(0)?;
-        if parser.tokens.is_empty() { Ok(expression) } else { Err(parser.tokens.expected("an operator")) }
+        Parser { tokens, depth: 0, is_repair: false }.whole()
     }
 }
 
 struct Parser<'a, 't> {
     tokens: Tokens<'a, 't>,
     depth: u32,
+    is_repair: bool,
 }
 
 impl Parser<'_, '_> {
+    fn whole(mut self) -> Parsed {
+        if self.tokens.rest.len() > TOKEN_LIMIT {
+            return Err(format!("An expression has a limit of {TOKEN_LIMIT} words and signs."));
+        }
+        let expression = self.above(0)?;
+        if self.tokens.is_empty() { Ok(expression) } else { Err(self.tokens.expected("an operator")) }
+    }
+
     /// An expression whose operators all bind more tightly than `floor`.
     fn above(&mut self, floor: u8) -> Parsed {
         self.depth += 1;
@@ -169,14 +179,42 @@ impl Parser<'_, '_> {
                 let cast = self.cast(value)?;
                 self.expect(")").map(|()| cast)?
             }
-            "date" | "time" | "timestamp" if self.tokens.peek().is_some_and(Token::is_text) => self.primary()?,
-            _ if self.tokens.eat("(") => {
-                let arguments = if self.tokens.eat(")") { Vec::new() } else { self.list(")")? };
-                call(&lower, arguments, self.tokens.dialect)?
+            "date" if self.is_repair && self.tokens.peek().is_some_and(Token::is_text) => {
+                Expression::Cast(self.primary()?.into(), FieldType::Date)
             }
-            "current_timestamp" | "localtimestamp" | "current_date" => call(&lower, Vec::new(), self.tokens.dialect)?,
+            "date" | "time" | "timestamp" if self.tokens.peek().is_some_and(Token::is_text) => self.primary()?,
+            "trim" if self.is_repair && self.tokens.starts_with_any(&["( both", "( leading", "( trailing"]) => {
+                self.trim()?
+            }
+            _ if self.tokens.eat("(") => call(&lower, self.arguments(&lower)?, self.tokens.dialect, self.is_repair)?,
+            "current_timestamp" | "localtimestamp" | "current_date" => {
+                call(&lower, Vec::new(), self.tokens.dialect, self.is_repair)?
+            }
             _ => Expression::Field(word.to_owned()),
         })
+    }
+
+    /// Those of `substring` may be set apart by FROM and FOR.
+    fn arguments(&mut self, function: &str) -> Result<Vec<Expression>, String> {
+        if self.tokens.eat(")") {
+            return Ok(Vec::new());
+        }
+        let mut arguments = vec![self.above(0)?];
+        let word = |count: usize| if count == 1 { "from" } else { "for" };
+        while self.tokens.eat(",") || (function == "substring" && self.tokens.eat(word(arguments.len()))) {
+            arguments.push(self.above(0)?);
+        }
+        self.expect(")").map(|()| arguments)
+    }
+
+    /// `(LEADING '0' FROM code)`.
+    fn trim(&mut self) -> Parsed {
+        let sides = [("( leading", Function::Ltrim), ("( trailing", Function::Rtrim), ("( both", Function::Trim)];
+        let function = sides.into_iter().find(|(side, _)| self.tokens.eat(side)).map_or(Function::Trim, |(_, it)| it);
+        let characters = if self.tokens.starts_with("from") { None } else { Some(self.above(0)?) };
+        self.expect("FROM")?;
+        let arguments = [self.above(0)?].into_iter().chain(characters).collect();
+        self.expect(")").map(|()| Expression::Call(function, arguments))
     }
 
     fn case(&mut self) -> Parsed {
@@ -197,6 +235,9 @@ impl Parser<'_, '_> {
         let declared = Declared::read(&mut self.tokens).ok_or_else(|| self.tokens.expected("a type"))?;
         let family = declared.field_type.family();
         match value {
+            _ if self.is_repair && declared.fidelity < Fidelity::Approximate => {
+                Ok(Expression::Cast(value.into(), declared.field_type))
+            }
             Expression::Text(text) if family.is_number() && text.parse::<serde_json::Number>().is_ok() => {
                 Ok(Expression::Number(text))
             }
@@ -210,7 +251,7 @@ impl Parser<'_, '_> {
     /// `(ARRAY[a, b])`, among any parentheses and casts.
     fn array(&mut self) -> Result<Vec<Expression>, String> {
         let group = self.tokens.group().ok_or_else(|| self.tokens.expected("("))?;
-        let mut inner = Parser { tokens: group, depth: self.depth };
+        let mut inner = Parser { tokens: group, ..*self };
         while inner.tokens.eat("(") {}
         inner.expect("ARRAY [")?;
         inner.list("]")
@@ -229,7 +270,8 @@ impl Parser<'_, '_> {
     }
 }
 
-fn call(name: &str, mut arguments: Vec<Expression>, dialect: Dialect) -> Parsed {
+fn call(name: &str, mut arguments: Vec<Expression>, dialect: Dialect, is_repair: bool) -> Parsed {
+    let known = || Function::VARIANTS.iter().copied().filter(|function| is_repair || !function.is_for_repairs());
     let is_now = |format: &str| match arguments.as_slice() {
         [Expression::Text(now) | Expression::Field(now)] => format.is_empty() && now.eq_ignore_ascii_case("now"),
         [Expression::Text(written), Expression::Text(now)] => {
@@ -263,9 +305,7 @@ fn call(name: &str, mut arguments: Vec<Expression>, dialect: Dialect) -> Parsed 
             let joined = arguments.into_iter().reduce(|left, right| Expression::binary(left, Operator::Join, right));
             return joined.ok_or_else(|| "concat takes at least 1 value.".to_owned());
         }
-        _ => {
-            *Function::VARIANTS.iter().find(|&function| <&str>::from(function) == name).ok_or_else(|| unknown(name))?
-        }
+        _ => known().find(|function| <&str>::from(function) == name).ok_or_else(|| unknown(name, known()))?,
     };
     let (counts, wanted) = match function {
         Function::Now | Function::UtcNow | Function::CurrentDate | Function::Uuid => {
@@ -275,7 +315,8 @@ fn call(name: &str, mut arguments: Vec<Expression>, dialect: Dialect) -> Parsed 
         Function::Concat => (1..=usize::MAX, "at least 1 value"),
         Function::Coalesce => (2..=usize::MAX, "at least 2 values"),
         Function::Round => (1..=2, "1 or 2 values"),
-        Function::Nullif => (2..=2, "2 values"),
+        Function::Trim | Function::Ltrim | Function::Rtrim if is_repair => (1..=2, "1 or 2 values"),
+        Function::Nullif | Function::AddDays | Function::ToDate | Function::ToTimestamp => (2..=2, "2 values"),
         Function::Substring => (2..=3, "2 or 3 values"),
         Function::Replace => (3..=3, "3 values"),
         _ => (1..=1, "1 value"),
@@ -287,8 +328,8 @@ fn call(name: &str, mut arguments: Vec<Expression>, dialect: Dialect) -> Parsed 
     }
 }
 
-fn unknown(name: &str) -> String {
-    let names: Vec<&str> = Function::VARIANTS.iter().map(<&str>::from).collect();
+fn unknown(name: &str, known: impl Iterator<Item = Function>) -> String {
+    let names: Vec<&str> = known.map(<&str>::from).collect();
     match intended(name, names.iter().copied()) {
         Some(meant) => format!("There is no function {name}. Did you mean {meant}?"),
         None => format!("{name} is not among the functions that every dialect has: {}.", names.join(", ")),

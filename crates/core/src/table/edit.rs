@@ -1,20 +1,59 @@
-//! The edits of a table that reach further than one setting. Each follows every reference within the table.
+//! The edits of fields that reach further than one setting. Each follows every reference to the field.
 
 use super::{Field, Key, Table, sync_rule};
 use crate::sql::{Dialect, mentions, replace_names};
 
-impl Table {
-    pub fn rename_field(&mut self, index: usize, name: &str) {
-        let Some(field) = self.fields.get_mut(index) else { return };
+/// What has a list of fields and a primary key: a table, or a staging entity.
+pub trait Fielded {
+    fn fields_and_key(&self) -> (&[Field], &[String]);
+    fn fields_and_key_mut(&mut self) -> (&mut Vec<Field>, &mut Vec<String>);
+    fn rename_references(&mut self, old: &str, new: &str);
+    /// Removes what cannot do without a field. A formula that uses it stays, as an error for the user to mend.
+    fn remove_references(&mut self, name: &str);
+
+    fn rename_field(&mut self, index: usize, name: &str) {
+        let (fields, _) = self.fields_and_key_mut();
+        let Some(field) = fields.get_mut(index) else { return };
         let old = std::mem::replace(&mut field.name, name.to_owned());
         // A name that another field has too goes on meaning that one.
-        if !old.is_empty() && self.field(&old).is_none() {
-            self.fields[index].formerly.record(&old, name);
+        if !old.is_empty() && fields.iter().all(|field| field.name != old) {
+            fields[index].formerly.record(&old, name);
             self.rename_references(&old, name);
         }
     }
 
-    pub(super) fn rename_references(&mut self, old: &str, new: &str) {
+    fn remove_field(&mut self, index: usize) {
+        let (fields, key) = self.fields_and_key_mut();
+        let Some(Field { name, .. }) = (index < fields.len()).then(|| fields.remove(index)) else { return };
+        if !name.is_empty() && fields.iter().all(|field| field.name != name) {
+            key.retain(|part| *part != name);
+            self.remove_references(&name);
+        }
+    }
+
+    /// Adds a field at the end of the primary key, or takes it out.
+    fn set_in_primary_key(&mut self, index: usize, is_in: bool) {
+        let (fields, key) = self.fields_and_key_mut();
+        let Some(field) = fields.get_mut(index) else { return };
+        if !is_in {
+            key.retain(|name| *name != field.name);
+        } else if !key.contains(&field.name) {
+            field.mandatory = true;
+            key.push(field.name.clone());
+        }
+    }
+}
+
+impl Fielded for Table {
+    fn fields_and_key(&self) -> (&[Field], &[String]) {
+        (&self.fields, &self.primary_key)
+    }
+
+    fn fields_and_key_mut(&mut self) -> (&mut Vec<Field>, &mut Vec<String>) {
+        (&mut self.fields, &mut self.primary_key)
+    }
+
+    fn rename_references(&mut self, old: &str, new: &str) {
         let own = (self.schema.clone(), self.name.clone());
         let keys = self.unique_keys.iter_mut().map(|key| &mut key.fields).chain([&mut self.primary_key]);
         let indexes = self.indexes.iter_mut().flat_map(|index| [&mut index.fields, &mut index.descending]);
@@ -35,9 +74,7 @@ impl Table {
         let formulas = self.fields.iter_mut().map(|field| &mut field.formula);
         let conditions = self.indexes.iter_mut().map(|index| &mut index.condition);
         for text in formulas.chain(conditions).chain(self.checks.iter_mut().map(|check| &mut check.expression)) {
-            if mentions(text, dialect, old) {
-                *text = replace_names(text, dialect, |name| name.eq_ignore_ascii_case(old).then(|| written.clone()));
-            }
+            rename_in_expression(text, dialect, old, new);
         }
         for counter in self.fields.iter_mut().filter_map(|field| field.counter.as_mut()) {
             counter.condition = rename_parameter(&counter.condition, old, &written);
@@ -47,17 +84,11 @@ impl Table {
         }
     }
 
-    /// Also removes the keys, indexes, checks, relations and behaviour that cannot do without the field. A formula that
-    /// uses it stays, as an error for the user to mend.
-    pub fn remove_field(&mut self, index: usize) {
-        let Some(Field { name, .. }) = (index < self.fields.len()).then(|| self.fields.remove(index)) else { return };
-        if name.is_empty() || self.field(&name).is_some() {
-            return;
-        }
+    fn remove_references(&mut self, name: &str) {
+        let name = name.to_owned();
         let is_used = |text: &str| mentions(text, self.dialect, &name);
         self.checks.retain(|check| !is_used(&check.expression));
         self.indexes.retain(|index| !index.fields.contains(&name) && !is_used(&index.condition));
-        self.primary_key.retain(|part| *part != name);
         self.unique_keys.retain(|Key { fields, .. }| !fields.contains(&name));
         let mut relations = std::mem::take(&mut self.relations);
         relations
@@ -69,21 +100,18 @@ impl Table {
         let parts = self.logical_delete.iter_mut().flat_map(|it| [&mut it.time_field, &mut it.user_field]);
         parts.filter(|part| **part == name).for_each(String::clear);
     }
+}
 
-    /// Adds a field at the end of the primary key, or takes it out.
-    pub fn set_in_primary_key(&mut self, index: usize, is_in: bool) {
-        let Some(field) = self.fields.get_mut(index) else { return };
-        if !is_in {
-            self.primary_key.retain(|name| *name != field.name);
-        } else if !self.primary_key.contains(&field.name) {
-            field.mandatory = true;
-            self.primary_key.push(field.name.clone());
-        }
+pub(crate) fn rename_in_expression(text: &mut String, dialect: Dialect, old: &str, new: &str) {
+    if mentions(text, dialect, old) {
+        *text = replace_names(text, dialect, |name| {
+            name.eq_ignore_ascii_case(old).then(|| name_in_expression(new, dialect))
+        });
     }
 }
 
 /// In quotes unless it is a plain word that means nothing else.
-fn name_in_expression(name: &str, dialect: Dialect) -> String {
+pub fn name_in_expression(name: &str, dialect: Dialect) -> String {
     const KEYWORDS: &str = "and as between case cast else end false in is like not null or then true when";
     let is_word = name.chars().all(|character| character.is_alphanumeric() || character == '_')
         && name.starts_with(|first: char| !first.is_ascii_digit())

@@ -1,8 +1,8 @@
-//! A table's fields as the cells of a spreadsheet.
+//! Fields as the cells of a spreadsheet.
 
 use strum::{IntoStaticStr, VariantArray};
 
-use super::{FIELD_LIMIT, Field, FieldType, Table, boolean};
+use super::{FIELD_LIMIT, Field, FieldType, Fielded, boolean};
 use crate::literal::Literal;
 use crate::tabular::folded;
 use crate::wording::quoted;
@@ -57,54 +57,55 @@ impl FieldColumn {
     }
 }
 
-impl Table {
+impl dyn Fielded + '_ {
     pub fn cell(&self, field: &Field, column: FieldColumn) -> String {
+        let (_, key) = self.fields_and_key();
         let number = |number: Option<u32>| number.map(|number| number.to_string()).unwrap_or_default();
         match column {
             FieldColumn::Name => field.name.clone(),
             FieldColumn::Type => field.field_type.name().to_owned(),
             FieldColumn::Length => number(field.field_type.length()),
             FieldColumn::Decimals => number(field.field_type.decimals()),
-            FieldColumn::Mandatory => {
-                if field.mandatory || self.primary_key.contains(&field.name) { "yes" } else { "" }.to_owned()
-            }
-            FieldColumn::Key => {
-                number((1..).zip(&self.primary_key).find(|(_, name)| **name == field.name).map(|(place, _)| place))
-            }
+            FieldColumn::Mandatory => if field.mandatory || key.contains(&field.name) { "yes" } else { "" }.to_owned(),
+            FieldColumn::Key => number((1..).zip(key).find(|(_, name)| **name == field.name).map(|(place, _)| place)),
             FieldColumn::Default => field.default.as_ref().map(Literal::in_field).unwrap_or_default(),
             FieldColumn::Description => field.description.clone(),
         }
     }
 
-    /// Types or pastes `cells` from a place on, and adds fields as needed. A first row of headings says which column is
+    /// Types or pastes `cells` into `columns` from a row on, and adds fields as needed. A first row of headings says which column is
     /// which. Fails with a sentence, and then leaves the table half changed.
-    pub fn enter(&mut self, index: usize, from: usize, cells: &[Vec<String>]) -> Result<(), String> {
+    pub fn enter(&mut self, index: usize, columns: &[FieldColumn], cells: &[Vec<String>]) -> Result<(), String> {
         let headings: Vec<_> =
             cells.first().into_iter().flatten().map(|heading| FieldColumn::headed(heading)).collect();
         let is_headed =
             cells.len() > 1 && [FieldColumn::Name, FieldColumn::Type].iter().all(|&it| headings.contains(&Some(it)));
-        let columns =
-            if is_headed { headings } else { FieldColumn::VARIANTS[from..].iter().copied().map(Some).collect() };
+        let columns = if is_headed { headings } else { columns.iter().copied().map(Some).collect() };
         let is_filled = |row: &&Vec<String>| cells.len() == 1 || row.iter().any(|cell| !cell.trim().is_empty());
         for (index, row) in (index..).zip(cells.iter().skip(is_headed.into()).filter(is_filled)) {
             if index >= FIELD_LIMIT {
                 return Err(format!("A table has a limit of {FIELD_LIMIT} fields."));
             }
-            self.fields.extend((index >= self.fields.len()).then(Field::default));
+            let (fields, _) = self.fields_and_key_mut();
+            fields.extend((index >= fields.len()).then(Field::default));
+            let index = index.min(fields.len() - 1);
             // An empty cell beside others must not take away the length that its row's type came with.
             let mut row: Vec<_> =
                 columns.iter().zip(row).filter(|(_, text)| row.len() == 1 || !text.is_empty()).collect();
             row.sort_by_key(|(column, _)| column.map(|column| column as u8));
             for (column, text) in row.into_iter().filter_map(|(column, text)| Some(((*column)?, text))) {
-                let index = index.min(self.fields.len() - 1);
-                self.set_cell(index, column, text).map_err(|why| format!("{}: {why}", self.fields[index].name))?;
+                self.set_cell(index, column, text).map_err(|why| format!("{}: {why}", self.field_mut(index).name))?;
             }
         }
         Ok(())
     }
 
+    fn field_mut(&mut self, index: usize) -> &mut Field {
+        &mut self.fields_and_key_mut().0[index]
+    }
+
     fn set_cell(&mut self, index: usize, column: FieldColumn, text: &str) -> Result<(), String> {
-        let (word, field_type) = (text.trim(), self.fields[index].field_type);
+        let (word, field_type) = (text.trim(), self.field_mut(index).field_type);
         let number = || {
             let number = (!word.is_empty()).then(|| word.parse()).transpose();
             number.map_err(|_| format!("Expected a whole number, found {}.", quoted(word)))
@@ -120,15 +121,15 @@ impl Table {
             FieldColumn::Name => self.rename_field(index, word),
             FieldColumn::Type if word == field_type.name() => {}
             FieldColumn::Type if word.eq_ignore_ascii_case("varchar") => {
-                self.fields[index].retype(FieldType::Varchar(field_type.length().unwrap_or(255)));
+                self.field_mut(index).retype(FieldType::Varchar(field_type.length().unwrap_or(255)));
             }
-            FieldColumn::Type => self.fields[index].retype(word.parse()?),
-            FieldColumn::Length => self.fields[index].retype(field_type.with_length(number()?)),
-            FieldColumn::Decimals => self.fields[index].retype(field_type.with_decimals(number()?)),
-            FieldColumn::Mandatory => self.fields[index].mandatory = switch()?,
+            FieldColumn::Type => self.field_mut(index).retype(word.parse()?),
+            FieldColumn::Length => self.field_mut(index).retype(field_type.with_length(number()?)),
+            FieldColumn::Decimals => self.field_mut(index).retype(field_type.with_decimals(number()?)),
+            FieldColumn::Mandatory => self.field_mut(index).mandatory = switch()?,
             FieldColumn::Key => self.set_in_primary_key(index, switch()?),
-            FieldColumn::Default => self.fields[index].default = field_type.typed(text),
-            FieldColumn::Description => text.clone_into(&mut self.fields[index].description),
+            FieldColumn::Default => self.field_mut(index).default = field_type.typed(text),
+            FieldColumn::Description => text.clone_into(&mut self.field_mut(index).description),
         }
         Ok(())
     }

@@ -99,6 +99,7 @@ impl FieldType {
         Self::Varchar(values.iter().filter_map(|value| value.chars().count().try_into().ok()).fold(1, u32::max))
     }
 
+    #[inline]
     pub fn family(self) -> Family {
         match self {
             Self::Boolean => Family::Boolean,
@@ -123,6 +124,16 @@ impl FieldType {
 
     pub fn is_date_and_time(self) -> bool {
         matches!(self, Self::Timestamp(_) | Self::Instant(_))
+    }
+
+    #[inline]
+    pub fn has_date(self) -> bool {
+        matches!(self, Self::Date | Self::Timestamp(_) | Self::Instant(_))
+    }
+
+    #[inline]
+    pub fn has_fractions(self) -> bool {
+        matches!(self, Self::Decimal(_) | Self::Real | Self::Double)
     }
 
     /// Without the length and decimals.

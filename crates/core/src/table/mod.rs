@@ -19,6 +19,8 @@ use serde::{Deserialize, Serialize};
 pub use self::behaviour::{Increment, Locking, LogicalDelete, RecordChanged, Suggestion};
 pub use self::catalog::{Catalog, TableName};
 pub use self::check::FIELD_LIMIT;
+pub(crate) use self::edit::rename_in_expression;
+pub use self::edit::{Fielded, name_in_expression};
 pub use self::field::{Counter, CounterSource, Field, Translation};
 pub use self::field_grid::FieldColumn;
 pub use self::field_type::{Family, FieldType, Width};

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::model::Identity;
 use crate::report::Report;
 use crate::sheet::Sheet;
-use crate::tabular::{Conventions, Question};
+use crate::tabular::{Format, Question};
 
 /// Values by the names of their columns.
 pub type Row = BTreeMap<String, Option<String>>;
@@ -44,7 +44,7 @@ pub enum Action {
     CopyToTwin,
     Console(String),
     /// The name of each file that comes with the request.
-    Load(Vec<String>, Conventions),
+    Load(Vec<String>, Format),
     Empty,
 }
 

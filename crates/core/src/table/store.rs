@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
-use super::{Field, Table};
+use super::{Field, Fielded, Table};
 use crate::text::is_default;
 
 #[derive(

@@ -3,7 +3,7 @@
 use super::{Family, Field, FieldType};
 use crate::literal::Literal;
 use crate::report::Rule;
-use crate::value::{Decimal, Moment};
+use crate::value::{Decimal, Moment, Time};
 use crate::wording::{counted, listed, quoted};
 
 /// Why a text is no value of a field.
@@ -62,6 +62,30 @@ impl FieldType {
             Self::Date | Self::Time(_) | Self::Timestamp(_) | Self::Instant(_) => {
                 self.read_time(text).map_err(|remark| Misfit { rule: Rule::Type, message: unlike().message + &remark })
             }
+        }
+    }
+
+    /// Whether `text` is a value, and differs from its one spelling at most by zeros after the point and by the `T` and `Z`
+    /// of a time. This is the quick way for most values; false says nothing.
+    #[inline(always)]
+    pub fn is_plain(self, text: &str) -> bool {
+        let bytes = text.as_bytes();
+        match self {
+            Self::Text => true,
+            Self::Char(most) | Self::Varchar(most) => bytes.len() <= most as usize,
+            Self::Integer { width, is_unsigned } => plain_digits(bytes).is_some_and(|(whole, decimals)| {
+                // So many digits fit, whichever they are.
+                decimals == 0 && whole <= (width as usize - 1) * 3 / 10 && !(is_unsigned && bytes[0] == b'-')
+            }),
+            Self::Decimal(None) | Self::Real | Self::Double => bytes.len() < 39 && plain_digits(bytes).is_some(),
+            Self::Decimal(Some((digits, most))) => plain_digits(bytes)
+                .is_some_and(|(whole, decimals)| decimals <= most as usize && whole + most as usize <= digits as usize),
+            Self::Date => bytes.len() == 10 && Time::parse_iso(bytes).is_some(),
+            Self::Timestamp(most) | Self::Instant(most) => {
+                text.trim_end_matches('Z').len() <= 20 + most.unwrap_or(9) as usize && Time::parse_iso(bytes).is_some()
+            }
+            Self::Boolean => matches!(text, "true" | "false"),
+            Self::Binary(_) | Self::Time(_) | Self::Uuid | Self::Json => false,
         }
     }
 
@@ -143,9 +167,13 @@ impl Field {
         {
             return Ok(value);
         }
+        Err(self.not_allowed(text))
+    }
+
+    pub(crate) fn not_allowed(&self, text: &str) -> Misfit {
         let allowed: Vec<String> = self.allowed_values.iter().take(9).map(|allowed| quoted(allowed.as_str())).collect();
         let allowed = if allowed.len() > 8 { "one of the allowed values".to_owned() } else { listed(&allowed, "or") };
-        Err(Misfit { rule: Rule::AllowedValues, message: format!("expected {allowed}, found {}", quoted(text)) })
+        Misfit { rule: Rule::AllowedValues, message: format!("expected {allowed}, found {}", quoted(text)) }
     }
 }
 
@@ -153,6 +181,24 @@ pub fn boolean(text: &str) -> Option<bool> {
     match text.to_ascii_lowercase().as_str() {
         "true" | "t" | "yes" | "y" | "1" => Some(true),
         "false" | "f" | "no" | "n" | "0" => Some(false),
+        _ => None,
+    }
+}
+
+/// How many digits a JSON number with no exponent has before its point and after it.
+#[inline(always)]
+fn plain_digits(text: &[u8]) -> Option<(usize, usize)> {
+    let unsigned = match text {
+        [b'-', b'0', ..] | [b'0', b'0'..=b'9', ..] => return None,
+        [b'-', unsigned @ ..] | unsigned => unsigned,
+    };
+    let whole = unsigned.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    match &unsigned[whole..] {
+        _ if whole == 0 => None,
+        [] => Some((whole, 0)),
+        [b'.', decimals @ ..] if !decimals.is_empty() && decimals.iter().all(u8::is_ascii_digit) => {
+            Some((whole, decimals.len()))
+        }
         _ => None,
     }
 }

@@ -1,73 +1,125 @@
-//! How a file writes its dates and numbers. The file's own values settle that where they can; nothing is guessed.
+//! How a file writes its dates and numbers, and the value that a cell stands for under those conventions.
 
 use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 use strum::{EnumString, VariantNames};
 
-use crate::table::FieldType;
-use crate::value::{DateOrder, Moment};
+use super::Format;
+use crate::report::Rule;
+use crate::table::{Family, FieldType, Misfit};
+use crate::value::{DateOrder, Decimal, Moment, TICKS_PER_SECOND, Time};
 use crate::wording::quoted;
 
 /// What sets thousands apart under either decimal mark.
-const SPACES: [char; 5] = [' ', '\u{A0}', '\u{202F}', '\'', '’'];
+const SPACES: [char; 6] = [' ', '\u{A0}', '\u{202F}', '\u{2009}', '\'', '’'];
+/// Excel's number for 1 January 1970.
+const EXCEL_1970: i64 = 25_569;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Conventions {
     pub dates: Option<DateOrder>,
     pub decimal: Option<DecimalMark>,
+    /// Whether dates are Excel's numbers of days.
+    pub has_day_numbers: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, EnumString, VariantNames)]
+#[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum DecimalMark {
     Point,
     Comma,
 }
 
-/// Each with a value that has two readings.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub enum Question {
-    Dates(String),
-    Decimal(String),
-}
+impl Conventions {
+    pub fn pinned(format: &Format) -> Self {
+        Self { dates: format.dates, decimal: format.decimal, has_day_numbers: false }
+    }
 
-impl std::fmt::Display for Question {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Dates(date) => {
-                write!(f, "Nothing in the file says whether {} starts with the day or the month.", quoted(date))
-            }
-            Self::Decimal(number) => {
-                write!(f, "Nothing in the file says whether {} has decimals or thousands.", quoted(number))
-            }
+    /// Whether any text has another value under `other`.
+    pub fn differs_from(self, other: Self) -> bool {
+        let meaning = |it: Self| (it.dates, it.decimal == Some(DecimalMark::Comma), it.has_day_numbers);
+        meaning(self) != meaning(other)
+    }
+
+    /// What a report says of them.
+    pub fn assumptions(self) -> impl Iterator<Item = &'static str> {
+        let dates = self.dates.map(|order| match order {
+            DateOrder::DayFirst => "Dates start with the day.",
+            DateOrder::MonthFirst => "Dates start with the month.",
+        });
+        let decimal = self.decimal.filter(|&mark| mark == DecimalMark::Comma).map(|_| "Numbers have a decimal comma.");
+        [dates, decimal, self.has_day_numbers.then_some("Dates are Excel's numbers of days.")].into_iter().flatten()
+    }
+
+    /// The value in a [plain](FieldType::is_plain) spelling. A misfit quotes it in the user's own.
+    #[inline(always)]
+    pub fn read(self, field_type: FieldType, text: &str) -> Result<Cow<'_, str>, Misfit> {
+        let may_be_grouped = self.decimal == Some(DecimalMark::Comma) && field_type.has_fractions();
+        if !may_be_grouped && field_type.is_plain(text) {
+            Ok(text.into())
+        } else {
+            self.respell_and_read(field_type, text)
         }
     }
-}
 
-impl Conventions {
-    /// What does not follow the conventions is left as it is, to be refused in the user's own spelling.
-    pub(super) fn respell(self, field_type: FieldType, text: &str) -> Cow<'_, str> {
-        match (self.dates, self.decimal) {
-            (Some(order), _) if has_date(field_type) => {
-                Moment::in_iso_order(text, order).map_or(text.into(), Cow::from)
-            }
-            (_, mark) if field_type.is_numeric() => {
-                mark.unwrap_or(DecimalMark::Point).plain(text).unwrap_or(text.into())
-            }
-            _ => text.into(),
+    /// `text` as [`FieldType::read`] takes it. None if it does not follow the conventions.
+    pub fn respell(self, field_type: FieldType, text: &str) -> Option<Cow<'_, str>> {
+        if field_type.is_numeric() {
+            self.decimal.unwrap_or(DecimalMark::Point).plain(text)
+        } else if field_type.has_date() {
+            let by_number = self
+                .has_day_numbers
+                .then(|| day_number(text))
+                .flatten()
+                .map(|time| time.in_sql(time == time.midnight()));
+            Some(by_number.or_else(|| Moment::in_iso_order(text, self.dates?)).map_or(text.into(), Cow::from))
+        } else {
+            Some(text.into())
         }
+    }
+
+    fn respell_and_read(self, field_type: FieldType, text: &str) -> Result<Cow<'_, str>, Misfit> {
+        let unlike = |remark: &str| Misfit {
+            rule: Rule::Type,
+            message: format!("expected {}, found {}{remark}", field_type.expected(), quoted(text)),
+        };
+        let respelt = self.respell(field_type, text).ok_or_else(|| unlike(""))?;
+        if field_type.family() == Family::Integer
+            && text.contains(['e', 'E'])
+            && Decimal::parse(respelt.as_bytes()).is_ok()
+        {
+            return Err(unlike(", which a spreadsheet may have rounded"));
+        }
+        if field_type.is_plain(&respelt) {
+            return Ok(respelt);
+        }
+        field_type.read(&respelt).map(Cow::from).map_err(|misfit| Misfit {
+            message: misfit.message.replacen(&quoted(&respelt), &quoted(text), 1),
+            ..misfit
+        })
     }
 }
 
 impl DecimalMark {
+    pub fn label(self) -> &'static str {
+        if self == Self::Point { "Decimal point" } else { "Decimal comma" }
+    }
+
     /// The number with a decimal point and no grouping. None if it is not grouped in threes.
-    fn plain(self, text: &str) -> Option<Cow<'_, str>> {
-        if text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-') {
-            return Some(text.into());
-        }
+    pub(crate) fn plain(self, text: &str) -> Option<Cow<'_, str>> {
         let (mark, other) = if self == Self::Point { ('.', ',') } else { (',', '.') };
-        let (whole, fraction) = text.split_once(mark).unwrap_or((text, ""));
+        let is_ungrouped = text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-' || char::from(byte) == mark);
+        if is_ungrouped {
+            return Some(if self == Self::Comma && text.contains(',') {
+                text.replace(',', ".").into()
+            } else {
+                text.into()
+            });
+        }
+        let text = text.replacen('−', "-", 1);
+        let (whole, fraction) = text.split_once(mark).unwrap_or((&text, ""));
         let groups: Vec<&str> = whole.split(|it| it == other || SPACES.contains(&it)).collect();
         let first = groups[0].trim_start_matches(['-', '+']);
         let is_grouped =
@@ -78,70 +130,11 @@ impl DecimalMark {
     }
 }
 
-fn has_date(field_type: FieldType) -> bool {
-    field_type == FieldType::Date || field_type.is_date_and_time()
-}
-
-pub(super) struct Evidence {
-    dates: Votes,
-    numbers: Votes,
-    /// Semicolons are the separator of the places where `1.234` is over a thousand.
-    may_group_by_points: bool,
-}
-
-/// How many values have only the first reading or only the second, and the first value that has both.
-#[derive(Default)]
-struct Votes([u64; 2], Option<String>);
-
-impl Evidence {
-    pub fn new(separator: u8) -> Self {
-        Self { dates: Votes::default(), numbers: Votes::default(), may_group_by_points: separator == b';' }
-    }
-
-    pub fn observe(&mut self, field_type: FieldType, text: &str) {
-        if has_date(field_type) && text.bytes().take(4).any(|byte| !byte.is_ascii_digit()) {
-            self.dates
-                .cast(text, [DateOrder::DayFirst, DateOrder::MonthFirst].map(|it| Moment::parse(text, Some(it)).ok()));
-        } else if field_type.is_numeric() && text.contains(['.', ',']) {
-            let [point, comma] = [DecimalMark::Point, DecimalMark::Comma].map(|mark| mark.plain(text));
-            if !self.may_group_by_points && !text.contains(',') && point.is_some() && comma.is_some() {
-                self.numbers.cast(text, [Some(()), None]);
-            }
-            self.numbers.cast(text, [point, comma]);
-        }
-    }
-
-    pub fn settle(self, given: Conventions) -> Result<Conventions, Question> {
-        Ok(Conventions {
-            dates: self
-                .dates
-                .count(given.dates, [DateOrder::DayFirst, DateOrder::MonthFirst])
-                .map_err(Question::Dates)?,
-            decimal: self
-                .numbers
-                .count(given.decimal, [DecimalMark::Point, DecimalMark::Comma])
-                .map_err(Question::Decimal)?,
-        })
-    }
-}
-
-impl Votes {
-    fn cast<T: PartialEq>(&mut self, text: &str, readings: [Option<T>; 2]) {
-        match readings {
-            [Some(_), None] => self.0[0] += 1,
-            [None, Some(_)] => self.0[1] += 1,
-            [one, other] if one != other => drop(self.1.get_or_insert_with(|| text.to_owned())),
-            _ => {}
-        }
-    }
-
-    /// A file that has values of both sorts cannot vouch for those that have both readings.
-    fn count<T>(self, given: Option<T>, [first, second]: [T; 2]) -> Result<Option<T>, String> {
-        match (self, given) {
-            (_, Some(given)) => Ok(Some(given)),
-            (Self([0, 0] | [(1..), (1..)], Some(open)), _) => Err(open),
-            (Self([0, 0], None), _) => Ok(None),
-            (Self([firsts, seconds], _), _) => Ok(Some(if firsts >= seconds { first } else { second })),
-        }
-    }
+/// The time, to the second, that Excel means by a number of five digits: one in the years 1927 to 2173.
+pub(super) fn day_number(text: &str) -> Option<Time> {
+    let (days, _) = text.split_once(['.', ',']).unwrap_or((text, ""));
+    (days.len() == 5 && days.parse::<u32>().is_ok_and(|days| days >= 10_000)).then_some(())?;
+    let days = Decimal::parse(text.replace(',', ".").as_bytes()).ok()?;
+    let seconds = days.scaled(&86_400_i64.into(), &(-EXCEL_1970 * 86_400).into()).rounded(0).to_i64()?;
+    Time::from_ticks(seconds * TICKS_PER_SECOND).ok()
 }

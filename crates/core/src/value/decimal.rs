@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use bigdecimal::{BigDecimal, ToPrimitive};
+use bigdecimal::{BigDecimal, RoundingMode, ToPrimitive, Zero};
 
 /// The most digits that a number may have on either side of the point. Every `f64` fits, written out in full.
 pub const DIGIT_LIMIT: usize = 1100;
@@ -123,6 +123,30 @@ impl Decimal {
         Self(small().unwrap_or_else(|| Form::Big(Box::new(self.big() * scale.big() + offset.big()))))
     }
 
+    /// None for a division by zero, as in the next.
+    pub fn divided_by(&self, divisor: &Self) -> Option<Self> {
+        quotient(self.big(), divisor.big()).map(|it| Self(Form::Big(it.into())))
+    }
+
+    /// It has the sign of `self`.
+    pub fn remainder(&self, divisor: &Self) -> Option<Self> {
+        let small = || {
+            let (a, b, scale) = aligned(self.small()?, divisor.small()?)?;
+            Some(Form::Small { digits: a.checked_rem(b)?, scale })
+        };
+        small()
+            .or_else(|| (*divisor != Self::from(0_i64)).then(|| Form::Big((self.big() % divisor.big()).into())))
+            .map(Self)
+    }
+
+    /// A half goes away from zero.
+    pub fn rounded(&self, decimals: i16) -> Self {
+        match self.small() {
+            Some((_, scale)) if i64::from(scale) <= decimals.into() => self.clone(),
+            _ => Self(Form::Big(self.big().with_scale_round(decimals.into(), RoundingMode::HalfUp).into())),
+        }
+    }
+
     /// Appends the shortest plain notation: no exponent, and no zeros after the last decimal.
     pub fn write(&self, out: &mut String) {
         let (digits, scale) = match &self.0 {
@@ -163,6 +187,11 @@ impl Decimal {
             Form::Big(number) => (**number).clone(),
         }
     }
+}
+
+/// To 30 decimals. None for a division by zero.
+pub fn quotient(dividend: BigDecimal, divisor: BigDecimal) -> Option<BigDecimal> {
+    (!divisor.is_zero()).then(|| (dividend / divisor).with_scale_round(30, RoundingMode::HalfUp))
 }
 
 /// Appends the digits of `text` from `at` on to `value`, and returns that with where they end. Eight are taken at a

@@ -24,10 +24,17 @@ const MONTHS: [&str; 12] = [
 
 /// Which comes first in a date such as 03/04/2031.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, EnumString, VariantNames)]
+#[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum DateOrder {
     DayFirst,
     MonthFirst,
+}
+
+impl DateOrder {
+    pub fn label(self) -> &'static str {
+        if self == Self::DayFirst { "Day first" } else { "Month first" }
+    }
 }
 
 /// A date with any time of day and offset.
@@ -42,6 +49,9 @@ pub struct Moment {
 impl Moment {
     /// Without an `order`, a date that starts with its day or month is read only if the other reading is impossible.
     pub fn parse(text: &str, order: Option<DateOrder>) -> Result<Self, TimeError> {
+        if let Some(time) = Time::parse_iso(text.as_bytes()) {
+            return Ok(Self { time, is_offset: false });
+        }
         let (date, clock) = split(text.trim());
         let [year, month, day] = date_parts(date, order).ok_or(TimeError::Malformed)?;
         Self::at(format!("{year:04}-{month:02}-{day:02}T"), if clock.is_empty() { "0:00" } else { clock })
@@ -49,9 +59,20 @@ impl Moment {
 
     /// `text` with its date as ISO 8601 has it, whether or not that is on the calendar.
     pub fn in_iso_order(text: &str, order: DateOrder) -> Option<String> {
+        if let Some(parts) = Self::numeric_parts(text) {
+            let [month, day] = if order == DateOrder::DayFirst { [parts[1], parts[0]] } else { [parts[0], parts[1]] };
+            return Some([parts[2], "-", month, "-", day].concat());
+        }
         let (date, clock) = split(text.trim());
         let [year, month, day] = date_parts(date, Some(order))?;
         Some(format!("{year:04}-{month:02}-{day:02} {clock}").trim_end().to_owned())
+    }
+
+    /// Those of the commonest spelling after ISO's, which is 03/04/2031.
+    #[inline]
+    pub(crate) fn numeric_parts(text: &str) -> Option<[&str; 3]> {
+        let &[a, b, b'/' | b'.' | b'-', c, d, b'/' | b'.' | b'-', e, f, g, h] = text.as_bytes() else { return None };
+        [a, b, c, d, e, f, g, h].iter().all(u8::is_ascii_digit).then(|| [&text[..2], &text[3..5], &text[6..]])
     }
 
     /// A time of day, on the first day of 2000.

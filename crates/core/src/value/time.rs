@@ -10,6 +10,8 @@ use strum::{IntoStaticStr, VariantArray};
 
 const NANOS_PER_SECOND: u32 = 1_000_000_000;
 const SECONDS_PER_DAY: i64 = 86_400;
+pub const TICKS_PER_SECOND: i64 = 10_000_000;
+pub const TICKS_PER_DAY: i64 = TICKS_PER_SECOND * SECONDS_PER_DAY;
 const EPOCH: Date = Date::constant(1970, 1, 1);
 const YEARS_1_TO_9999: RangeInclusive<i64> = -62_135_596_800..=253_402_300_799;
 const YEAR_1970: Range<i64> = 0..31_536_000;
@@ -152,6 +154,55 @@ impl Time {
             return Err(TimeError::Impossible);
         }
         Self::new(seconds, nanos + u32::from(is_leap) * NANOS_PER_SECOND)
+    }
+
+    /// Reads `2031-04-25`, with or without a time of day in full that has no offset but `Z`.
+    #[inline(always)]
+    pub fn parse_iso(text: &[u8]) -> Option<Self> {
+        let &[y1, y2, y3, y4, b'-', m1, m2, b'-', d1, d2] = text else { return Self::parse_iso_with_clock(text) };
+        let year = i16::from(two_digits(y1, y2).ok()?) * 100 + i16::from(two_digits(y3, y4).ok()?);
+        let date = Date::new(year, two_digits(m1, m2).ok()?, two_digits(d1, d2).ok()?).ok()?;
+        Self::new(date.duration_since(EPOCH).as_secs(), 0).ok()
+    }
+
+    fn parse_iso_with_clock(text: &[u8]) -> Option<Self> {
+        let (text, mut zoned) = (text.strip_suffix(b"Z").unwrap_or(text), [b'Z'; 30]);
+        matches!(text.get(10), Some(b' ' | b'T')).then_some(())?;
+        zoned.get_mut(..text.len())?.copy_from_slice(text);
+        zoned[10] = b'T';
+        Self::parse(zoned.get(..=text.len())?).ok()
+    }
+
+    /// In steps of 100 ns, as `datetime2(7)` counts them. Those of all years fit.
+    #[inline]
+    pub fn ticks(self) -> i64 {
+        self.seconds * TICKS_PER_SECOND + i64::from(self.nanos / 100)
+    }
+
+    pub fn from_ticks(ticks: i64) -> Result<Self, TimeError> {
+        Self::new(
+            ticks.div_euclid(TICKS_PER_SECOND),
+            u32::try_from(ticks.rem_euclid(TICKS_PER_SECOND) * 100).unwrap_or_default(),
+        )
+    }
+
+    /// The whole days since 1970.
+    pub fn days(self) -> i64 {
+        self.seconds.div_euclid(SECONDS_PER_DAY)
+    }
+
+    pub fn midnight(self) -> Self {
+        Self { seconds: self.days() * SECONDS_PER_DAY, nanos: 0 }
+    }
+
+    pub fn plus_days(self, days: i64) -> Result<Self, TimeError> {
+        Self::new(self.seconds.saturating_add(days.saturating_mul(SECONDS_PER_DAY)), self.nanos)
+    }
+
+    /// As SQL writes a date, or else a date and time.
+    pub fn in_sql(self, is_date: bool) -> String {
+        let instant = self.to_string();
+        if is_date { instant[..10].to_owned() } else { instant.trim_end_matches('Z').replace('T', " ") }
     }
 
     #[inline]

@@ -66,7 +66,7 @@ fn the_file_itself() {
     assert_snapshot!(files.map(problems).join("\n"), @r#"
     syntax «» A model is a JSON object. Start with {.
     format-version «2» This is format 2, from a newer Schemawright; this one reads format 1. Update to open it.
-    wrong-value «"paylod"» Expected "payload", "table", "definition", "entity" or "extension", found "paylod". [Change to "payload"]
+    wrong-value «"paylod"» Expected "payload", "table", "definition", "entity", "staging" or "extension", found "paylod". [Change to "payload"]
     missing «{"schemawright": 1, » "name" is missing here. Add it.
     missing «{"schemawright": 1, » "root" is missing here. Add it.
     syntax «:» Unexpected token in object.

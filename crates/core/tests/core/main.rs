@@ -4,11 +4,14 @@
 mod check;
 mod corpus;
 mod definitions;
+mod deliveries;
 mod edit;
 mod entities;
+mod formulas;
 mod framing;
 mod infer;
 mod secrets;
+mod staging;
 mod tables;
 mod tabular;
 mod text;

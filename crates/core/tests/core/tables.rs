@@ -4,9 +4,10 @@ use insta::assert_snapshot;
 use proptest::prelude::*;
 use schemawright_core::project::Project;
 use schemawright_core::sql::{Dialect, Expression, is_script};
-use schemawright_core::table::{FieldType, SyncRule, Table};
+use schemawright_core::table::{FieldColumn, FieldType, Fielded, SyncRule, Table};
 use schemawright_core::tabular::copied_cells;
 use schemawright_core::text;
+use strum::VariantArray;
 
 use crate::check::problems;
 use crate::seeded;
@@ -124,8 +125,20 @@ fn a_rename_follows_every_reference_and_a_removal_takes_its_keys_along() {
 #[test]
 fn pasted_rows_become_fields() {
     let mut table = Table::new("t");
-    table.enter(0, 0, &copied_cells("id\tbigint\t\t\t\tx\r\nfee\tdecimal\t11\t4\tyes\t\t0\r\n\r\n")).unwrap();
-    table.enter(2, 0, &copied_cells("Comment\tData type\tField\n\"two\nlines\"\tVARCHAR(8)\tcode\n")).unwrap();
+    <dyn Fielded>::enter(
+        &mut table,
+        0,
+        &FieldColumn::VARIANTS[0..],
+        &copied_cells("id\tbigint\t\t\t\tx\r\nfee\tdecimal\t11\t4\tyes\t\t0\r\n\r\n"),
+    )
+    .unwrap();
+    <dyn Fielded>::enter(
+        &mut table,
+        2,
+        &FieldColumn::VARIANTS[0..],
+        &copied_cells("Comment\tData type\tField\n\"two\nlines\"\tVARCHAR(8)\tcode\n"),
+    )
+    .unwrap();
     assert_snapshot!(text::to_json(&table), @r#"
     {
       "name": "t",
@@ -137,7 +150,7 @@ fn pasted_rows_become_fields() {
       "primaryKey": ["id"]
     }
     "#);
-    assert_snapshot!(table.enter(0, 1, &copied_cells("intger")).unwrap_err(), @r#"id: "intger" is not a type. Did you mean "integer"?"#);
+    assert_snapshot!(<dyn Fielded>::enter(&mut table, 0, &FieldColumn::VARIANTS[1..], &copied_cells("intger")).unwrap_err(), @r#"id: "intger" is not a type. Did you mean "integer"?"#);
 }
 
 #[test]

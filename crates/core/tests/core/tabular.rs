@@ -2,57 +2,60 @@
 
 use insta::assert_snapshot;
 use proptest::prelude::*;
-use schemawright_core::table::FieldType;
-use schemawright_core::tabular::{Conventions, Records, Tabular, folded};
+use schemawright_core::tabular::{DecimalMark, Format, Head, Medium, Reader, Separator};
 
+use crate::deliveries::{Memory, model, run};
 use crate::seeded;
 
-/// Reads the columns `from`, `to`, `rate` and `part`.
+const FIELDS: &str = "from date; rate decimal; part text";
+const CLEAN: &str = "2031-04-03|1234.5|bölt\n2031-04-25|2|-\nAccepted. 2 records: 2 valid, 0 invalid";
+
 fn read(text: &str) -> String {
-    let type_of = |heading: &str| match folded(heading).as_str() {
-        "from" | "to" => Some(FieldType::Date),
-        "rate" => Some(FieldType::Decimal(None)),
-        other => (other == "part").then_some(FieldType::Text),
-    };
-    let tabular = Tabular::find(text, |heading| type_of(heading).is_some()).unwrap();
-    let types: Vec<_> = tabular.header.iter().map(|heading| type_of(heading)).collect();
-    let conventions = match tabular.conventions(&types, Conventions::default()) {
-        Ok(conventions) => conventions,
-        Err(question) => return question.to_string(),
-    };
-    let rows = tabular.rows().map(|row| match row {
-        Ok(row) => {
-            let values = row
-                .cells
-                .iter()
-                .zip(&types)
-                .filter_map(|(cell, of)| Some((tabular.value(cell, (*of)?, conventions), (*of)?)));
-            let values = values
-                .map(|(value, of)| value.map_or("-".to_owned(), |it| of.read(&it).unwrap_or_else(|it| it.message)));
-            values.collect::<Vec<_>>().join("|")
-        }
-        Err(malformed) => format!("line {}: {}", malformed.line, malformed.message),
-    });
-    rows.collect::<Vec<_>>().join("\n")
+    run(&model("from date; to date; rate decimal; part text", ""), text)
 }
 
 #[test]
-fn the_ways_to_save_one_table_read_alike() {
-    for text in [
-        "from,rate,part\n2031-04-03,1234.5,bolt\n2031-04-25,2,\n",
-        "Rates, as of May;;\r\n;;\r\nFROM;Rate;Part;\r\n03.04.2031;1.234,5;bolt;\r\n;;\r\n25.04.2031;2;;\r\n",
-        "sep=\t\rfrom\trate\tpart\r4/3/2031\t\"1,234.50\"\tbolt\r4/25/2031\t2\t",
-        "from, rate, part\n3 Apr 2031, 1234.5, bolt\n\"April 25, 2031\", 2, \n",
-    ] {
-        assert_eq!(read(text), "2031-04-03|1234.5|bolt\n2031-04-25|2|-", "{text}");
+fn the_ways_to_save_one_table_read_alike_in_chunks_of_any_size() {
+    let plain = "from,rate,part\n2031-04-03,1234.5,bölt\n2031-04-25,2,\n";
+    let texts = [
+        plain,
+        "Rates, as of May;;\r\n;;\r\nFROM;Rate;Part;\r\n03.04.2031;1.234,5;bölt;\r\n;;\r\n25.04.2031;2;;\r\n",
+        "sep=\t\rfrom\trate\tpart\r4/3/2031\t\"1,234.50\"\tbölt\r4/25/2031\t2\t",
+        "from, rate, part\n3 Apr 2031, 1234.5, bölt\n\"April 25, 2031\", 2, \n",
+        "\u{FEFF}2031-04-03|1 234,5|bölt\n2031-04-25|2|\n",
+        "\"Part\",\"rate\",\"From\"\n\"bölt\",1234.5,47941\nPart,rate,From\n\"\",2,47963\n\nPrinted by the shop\n",
+    ];
+    let utf_16 = format!("\u{FEFF}{plain}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let latin = plain.chars().map(|it| u8::try_from(it).unwrap()).collect();
+    for bytes in texts.into_iter().map(Vec::from).chain([utf_16, latin]) {
+        for chunk in [1, 2, 7, 1000] {
+            let files = Memory(vec![("rows.csv".to_owned(), bytes.clone())], chunk);
+            assert_eq!(files.outcome(&model(FIELDS, "")), CLEAN, "{} by {chunk}", String::from_utf8_lossy(&bytes));
+        }
     }
+}
+
+#[test]
+fn the_report_says_what_was_assumed() {
+    let files = Memory::of(&[("rows.csv", b"Rates\n\nFROM;Rate;hue\n25.04.2031;1,5;gr\xFCn\n\nEnd of list\n")]);
+    assert_snapshot!(files.deliver(&model(FIELDS, "")).unwrap().verdict.files[0].notes.join("\n"), @r#"
+    The encoding is windows-1252.
+    Cells are separated by semicolons.
+    The header is on line 3; what is above it is left out.
+    Left out, as notes beneath the table: line 6, from "End of list" on.
+    Dates start with the day.
+    Numbers have a decimal comma.
+    There is no column for part.
+    Left out, as no field of rows: hue.
+    "#);
 }
 
 #[test]
 fn the_file_settles_its_conventions_or_the_user_is_asked() {
     assert_snapshot!(read("from;to;rate\n03/04/2031;25/04/2031;1,5\n25/04/2031;31/04/2031;2,25"), @r#"
-    2031-04-03|2031-04-25|1.5
-    2031-04-25|expected a date such as 2031-04-25, found "2031-04-31", which is not on the calendar or the clock|2.25
+    2031-04-03|2031-04-25|1.5|-
+    3 type to: expected a date such as 2031-04-25, found "31/04/2031", which is not on the calendar or the clock
+    Refused. 2 records: 1 valid, 1 invalid
     "#);
     let open = [
         "from\n03/04/2031",
@@ -68,28 +71,78 @@ fn the_file_settles_its_conventions_or_the_user_is_asked() {
     Nothing in the file says whether "1,234" has decimals or thousands.
     Nothing in the file says whether "1.234" has decimals or thousands.
     "#);
+    let mut pinned = model("rate decimal", "");
+    pinned.format.decimal = Some(DecimalMark::Comma);
+    assert_snapshot!(run(&pinned, "rate\n1,234\n1.234\n1.5"), @r#"
+    1.234
+    1234
+    4 type rate: expected a number, found "1.5"
+    Refused. 3 records: 2 valid, 1 invalid
+    "#);
+}
+
+#[test]
+fn the_last_row_of_a_long_file_can_settle_the_first() {
+    let rows = "03/04/2031;1.234;a\n".repeat(40_000);
+    let data = [b"from;rate;part\n", rows.as_bytes(), b"04/25/2031;0,5;gr\xFCn\n"].concat();
+    let outcome = run(&model(FIELDS, ""), data);
+    assert!(outcome.starts_with("2031-03-04|1234|a\n"));
+    assert!(outcome.ends_with("2031-04-25|0.5|grün\nAccepted. 40001 records: 40001 valid, 0 invalid"));
 }
 
 #[test]
 fn an_open_quote_costs_its_own_line() {
-    assert_snapshot!(read("id,part\n1,\"bolt\n2,nut\n3,\"washer\"\n4,pin\n5\n6,\"\""), @"
-    line 2: a malformed quote starts in cell 2: close it, and double those inside
-    nut
-    washer
-    pin
-    line 6: expected 2 cells as in the header, found 1
+    assert_snapshot!(run(&model("id integer; part text", ""), "id,part\n1,\"bolt\n2,nut\n3,\"washer\"\n4,pin\n5\n6,\"\"\n7,\"open\n8,x"), @"
+    2|nut
+    3|washer
+    4|pin
+    6|
+    8|x
+    2 syntax : a malformed quote starts in cell 2: close it, and double those inside
+    6 syntax : expected 2 cells as in the header, found 1
+    8 syntax : a malformed quote starts in cell 2: close it, and double those inside
+    Refused. 8 records: 5 valid, 3 invalid
     ");
+}
+
+#[test]
+fn a_nearly_empty_last_row_is_a_row() {
+    assert_snapshot!(run(&model("part text; rate decimal!; from date", ""), "part,rate,from\nbolt,1,2031-01-01\nnut,,\n"), @"
+    bolt|1|2031-01-01
+    3 mandatory rate: expected a value, found none
+    Refused. 2 records: 1 valid, 1 invalid
+    ");
+}
+
+#[test]
+fn a_row_past_the_limit_is_refused() {
+    assert_snapshot!(read(&format!("part\n{}", "x".repeat(70 << 20))), @"rows.csv: Line 2 is over the limit of 16 MiB for one row.");
 }
 
 proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn what_the_csv_crate_writes_reads_back(rows in proptest::collection::vec(["[a ,;\"\r\né]{0,5}", "[a ,;\"\r\né]{0,5}"], 1..5)) {
-        let mut writer = csv::Writer::from_writer(Vec::new());
+    fn what_the_csv_crate_writes_reads_back(rows in proptest::collection::vec(["[a ,;\"\r\né]{0,25}", "a[a ,;\"\r\né]{0,5}"], 1..5), chunk in 1..40_usize) {
+        let mut writer = csv::Writer::from_writer(b"x,y\n".to_vec());
         for row in &rows { writer.write_record(row).unwrap(); }
-        let text = String::from_utf8(writer.into_inner().unwrap()).unwrap();
-        let read: Vec<Vec<_>> = Records::new(&text, b',').map(|row| row.unwrap().cells.into_iter().map(|it| it.text.into_owned()).collect()).collect();
+        let format = Format { separator: Some(Separator::Comma), ..Format::default() };
+        let layout = Head::new(b"x,y", Medium::Delimited, &format).unwrap().guess().unwrap();
+        let (mut reader, mut read) = (Reader::new(layout, &format), Vec::new());
+        for bytes in writer.into_inner().unwrap().chunks(chunk).chain([&[][..]]) {
+            let batch = reader.read(bytes, bytes.is_empty()).unwrap();
+            read.extend(batch.rows.iter().map(|row| batch.cells(row).iter().map(|it| it.text.to_string()).collect::<Vec<_>>()));
+        }
         prop_assert_eq!(read, rows);
+    }
+
+    #[test]
+    fn the_quick_way_takes_only_what_the_full_one_does(
+        text in "-?[0-9]{0,20}(\\.[0-9]{0,3})?|[0-9]{4}-[01][0-9]-[0-3][0-9]([ T][0-2][0-9]:[0-6][0-9]:[0-6][0-9](\\.[0-9]{0,4})?Z?)?"
+    ) {
+        for name in ["tinyint", "smallint unsigned", "integer", "bigint", "decimal(5,2)", "double", "char(3)", "date", "timestamp(2)", "timestamptz(0)"] {
+            let of: schemawright_core::table::FieldType = name.parse().unwrap();
+            prop_assert!(!of.is_plain(&text) || of.read(&text).is_ok(), "{} as {}", text, name);
+        }
     }
 }

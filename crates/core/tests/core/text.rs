@@ -15,6 +15,7 @@ fn the_examples_are_written_as_they_stand() {
         include_str!("../../../../tests/fixtures/format-1.tables.json"),
         include_str!("../../../../tests/fixtures/format-1.definitions.json"),
         include_str!("../../../../tests/fixtures/format-1.entities.json"),
+        include_str!("../../../../tests/fixtures/format-1.staging.json"),
         include_str!("../../data/common-model.json"),
     ] {
         let reading = text::check(example);

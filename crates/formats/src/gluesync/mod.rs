@@ -46,13 +46,18 @@ pub fn import(text: &str) -> Result<String, String> {
             separator: take(&mut rule, "separator")?,
             fields: take(&mut rule, "fields")?,
         };
-        let rule = reader.keep(rule, &name);
         keys.extend((!rule.is_empty()).then(|| (name.clone(), rule.into())));
         reader.entity(&name, value, key).map(Model::Entity).map_err(|why| format!("In the entity {name}: {why}"))
     };
     let mut models =
         take::<Object>(&mut rest, ENTITIES)?.into_iter().map(entity).collect::<Result<Vec<_>, String>>()?;
     let mut rest = reader.keep(rest, "");
+    // An entity's name says nothing of its rule, though it be Tokens.
+    let without_credentials = |(name, rule): (String, Value)| match rule {
+        Value::Object(rule) => Object::from_iter([(name.clone(), reader.keep(rule, &name).into())]),
+        other => reader.keep(Object::from_iter([(name, other)]), KEYS),
+    };
+    let keys: Object = keys.into_iter().flat_map(without_credentials).collect();
     rest.extend((!keys.is_empty()).then(|| (KEYS.to_owned(), keys.into())));
     let gluesync = written(rest);
     models.extend(

@@ -31,7 +31,7 @@ pub fn export(models: &[Model], chosen: Option<&[usize]>, dialect: Dialect, scri
         let table = match model {
             Model::Payload(schema) => storage_table(schema),
             Model::Table(table) => table.clone(),
-            Model::Definition(_) | Model::Entity(_) | Model::Extension(_) => continue,
+            Model::Definition(_) | Model::Entity(_) | Model::Staging(_) | Model::Extension(_) => continue,
         };
         if chosen.map_or(table.store.speaks_sql(), |chosen| chosen.contains(&index)) {
             positions.push(tables.len());

@@ -64,11 +64,11 @@ fn a_fragment_is_read_as_a_bare_map_is() {
 #[test]
 fn credentials_go_by_their_own_key_or_their_shape() {
     let (project, secrets) = project(
-        r#""sourcePassword": "hunter2", "entitiesKeyMapping": {"Tokens": {"prefix": "T", "suffix": "z"}},
+        r#""sourcePassword": "hunter2", "entitiesKeyMapping": {"Tokens": {"prefix": "T", "suffix": "z"}, "Gone": {"password": "hunter2"}},
         "Tokens": {"table": "T", "type": "t", "batch": 5, "url": "jdbc:oracle:thin:ada/hunter2@db", "dsn": "Uid=hunter2;Db=x",
             "accountKey": "hunter2", "headers": [{"name": "Authorization", "value": "hunter2"}]},"#,
     );
     let config = export(&project);
-    assert_eq!((secrets.len(), &config["sourceEntities"]["Tokens"]["batch"]), (5, &json!(5)));
+    assert_eq!((secrets.len(), &config["sourceEntities"]["Tokens"]["batch"]), (6, &json!(5)));
     assert_eq!(config["entitiesKeyMapping"]["Tokens"], json!({ "prefix": "T", "suffix": "z" }));
 }

@@ -7,6 +7,7 @@ mod import;
 mod json_schema;
 mod rows;
 mod sql;
+mod workbook;
 
 use schemawright_core::input::{Framing, Stream};
 use schemawright_core::payload::{RowSink, Schema, Validator};

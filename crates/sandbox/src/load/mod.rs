@@ -6,8 +6,9 @@ mod sources;
 use std::collections::BTreeSet;
 
 use schemawright_core::sql::is_script;
+use schemawright_core::table::FieldType;
 use schemawright_core::table::sandbox::Loaded;
-use schemawright_core::tabular::{Conventions, Question, Tabular, folded};
+use schemawright_core::tabular::{Batch, Conventions, Format, Head, Medium, Question, Reader, folded};
 use schemawright_core::wording::listed;
 use schemawright_formats::sql::decode_script;
 
@@ -39,7 +40,7 @@ impl Sandbox {
         &self,
         open: Option<usize>,
         files: &[DataFile<'_>],
-        conventions: Conventions,
+        format: &Format,
     ) -> Result<std::result::Result<Loaded, Question>> {
         let mut question = None;
         let loaded = self.without_relations(|| {
@@ -51,7 +52,7 @@ impl Sandbox {
                     file.name.rsplit('/').next().and_then(|it| it.split('.').next()).unwrap_or_default(),
                 );
                 let position = if files.len() > 1 { named.or(open) } else { open.or(named) };
-                question = loading.file(file, position, conventions).map_err(|why| format!("{}: {why}", file.name))?;
+                question = loading.file(file, position, format).map_err(|why| format!("{}: {why}", file.name))?;
                 question.as_ref().map_or(Ok(()), |question| Err(question.to_string()))?;
             }
             Ok(Loaded { report: loading.loader.finish()?, notes: loading.notes.into_iter().collect() })
@@ -82,12 +83,7 @@ impl Sandbox {
 }
 
 impl<'a> Loading<'a> {
-    fn file(
-        &mut self,
-        file: &DataFile<'_>,
-        position: Option<usize>,
-        conventions: Conventions,
-    ) -> Result<Option<Question>> {
+    fn file(&mut self, file: &DataFile<'_>, position: Option<usize>, format: &Format) -> Result<Option<Question>> {
         if file.bytes.len() > SIZE_LIMIT as usize {
             return Err(format!("The file is over the limit of {} MiB.", SIZE_LIMIT >> 20).into());
         }
@@ -99,38 +95,53 @@ impl<'a> Loading<'a> {
             return self.dump(&text).map(|()| None);
         }
         let position = position.ok_or("No table is named like the file; choose one with --model.".to_owned())?;
-        self.delimited(&text, position, conventions)
+        self.delimited(file.bytes, position, format)
     }
 
-    fn delimited(&mut self, text: &str, position: usize, given: Conventions) -> Result<Option<Question>> {
+    /// Reads the file twice: for its conventions, and for its rows.
+    fn delimited(&mut self, bytes: &[u8], position: usize, format: &Format) -> Result<Option<Question>> {
         let sandbox = self.sandbox;
-        let tabular =
-            Tabular::find(text, |heading| sandbox.column_like(position, heading).is_some()).ok_or_else(|| {
-                let names: Vec<&str> = sandbox.columns(position).take(3).map(Column::name).collect();
-                format!("No header names a field of {}, such as {}.", sandbox.label(position), listed(&names, "or"))
-            })?;
-        let line = tabular.header_line;
-        self.notes.extend((line > 1).then(|| format!("The header is on line {line}; what is above it is left out.")));
-        let columns = self.begin(position, &tabular.header, self.file.clone())?;
-        let types: Vec<_> = columns.iter().map(|column| column.map(|column| column.field.field_type)).collect();
-        let conventions = match tabular.conventions(&types, given) {
+        let head = Head::new(bytes, Medium::Delimited, format)?;
+        let layout = head.find(|heading| sandbox.column_like(position, heading).is_some()).ok_or_else(|| {
+            let names: Vec<&str> = sandbox.columns(position).take(3).map(Column::name).collect();
+            format!("No header names a field of {}, such as {}.", sandbox.label(position), listed(&names, "or"))
+        })?;
+        let named = layout.headings.iter().rposition(|heading| !heading.is_empty()).map_or(0, |last| last + 1);
+        let columns = self.begin(position, &layout.headings[..named], self.file.clone())?;
+        let types: Vec<_> = (0..).zip(columns).filter_map(|(index, it)| Some((index, it?.field.field_type))).collect();
+        let read = |take: &mut dyn FnMut(&Batch<'_>) -> Result<()>| {
+            let mut reader = Reader::new(layout.clone(), format);
+            for chunk in bytes.chunks(64 << 10).chain([&[][..]]) {
+                take(&reader.read(chunk, chunk.is_empty())?)?;
+            }
+            Result::Ok(reader.assumptions())
+        };
+        let mut evidence = layout.evidence();
+        self.notes.extend(read(&mut |batch| {
+            batch.observe(&types, &mut evidence);
+            Ok(())
+        })?);
+        let conventions = match evidence.settle(format) {
             Ok(conventions) => conventions,
             Err(question) => return Ok(Some(question)),
         };
-        for row in tabular.rows() {
-            match row {
-                Ok(row) => {
-                    let cells = row
-                        .cells
-                        .iter()
-                        .zip(&types)
-                        .filter_map(|(cell, of)| Some(tabular.value(cell, (*of)?, conventions)));
-                    self.loader.row(row.line, cells.collect::<Vec<_>>().iter().map(Option::as_deref))?;
-                }
-                Err(malformed) => self.unreadable(malformed.line, malformed.message)?,
+        read(&mut |batch| self.rows(batch, &types, conventions)).map(|_| None)
+    }
+
+    /// What is no value stays as it is written, for the loader to refuse.
+    fn rows(&mut self, batch: &Batch<'_>, types: &[(usize, FieldType)], conventions: Conventions) -> Result<()> {
+        for row in &batch.rows {
+            if let Some(flaw) = &row.flaw {
+                self.unreadable(row.line, flaw.message.clone())?;
+                continue;
             }
+            let value = |&(column, of): &(usize, FieldType)| {
+                let text = batch.layout.text(batch.cells(row).get(column)?, of)?;
+                Some(conventions.respell(of, text).unwrap_or(text.into()))
+            };
+            self.loader.row(row.line, types.iter().map(value).collect::<Vec<_>>().iter().map(Option::as_deref))?;
         }
-        Ok(None)
+        Ok(())
     }
 
     /// Starts on rows with these headings, and returns the column of each. Notes which columns are absent or unknown.

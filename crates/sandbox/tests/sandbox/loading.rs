@@ -22,7 +22,9 @@ fn each_row_that_does_not_fit_is_named_and_the_others_go_in() {
     3 primary-key id: another row has this key
     4 type id: expected an integer, found "x"
     5 mandatory id: expected a value, found none
+    Cells are separated by semicolons.
     Left out, as no field of orders: hue.
+    The encoding is windows-1252.
     The rows for orders come without state and revision.
     "#);
     assert_eq!(user.rows("id buyer state revision"), "1|Müller & Söhne|A|1");
@@ -40,7 +42,7 @@ fn nothing_is_loaded_from_a_file_that_raises_a_question_or_is_no_table() {
     Nothing in the file says whether "03/04/2031" starts with the day or the month.
     data: No header names a field of types, such as a, b or c.
     data: Two columns are both for a. Rename or remove one.
-    data: This is not text. Save a workbook as CSV, and UTF-16 with its byte-order mark.
+    data: No header names a field of types, such as a, b or c.
     "#);
     assert_eq!(user.rows("a"), "");
 }

@@ -8,7 +8,7 @@ mod replication;
 
 use schemawright_core::table::Store;
 use schemawright_core::table::sandbox::{Action, Answer, Effect, Loaded, Row, View, Write};
-use schemawright_core::tabular::Conventions;
+use schemawright_core::tabular::Format;
 use schemawright_sandbox::Sandbox;
 
 const SHOP: &str = include_str!("../../../../examples/shop.json");
@@ -75,7 +75,7 @@ impl User {
     }
 
     fn load(&mut self, bytes: impl Into<Vec<u8>>) -> String {
-        let action = Action::Load(vec!["data".to_owned()], Conventions::default());
+        let action = Action::Load(vec!["data".to_owned()], Format::default());
         said(self.sandbox.perform(&self.view, &action, &[bytes.into()]).unwrap().effect)
     }
 }

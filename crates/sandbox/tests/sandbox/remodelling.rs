@@ -1,7 +1,7 @@
 //! Rows through a change of the models.
 
 use insta::assert_snapshot;
-use schemawright_core::table::{Field, FieldType, Store, Table};
+use schemawright_core::table::{Field, FieldType, Fielded, Store, Table};
 use schemawright_core::text;
 use schemawright_sandbox::Sandbox;
 

@@ -102,22 +102,6 @@ impl<'a> Checker<'_, 'a> {
 
     /// Those of an ordered list of fields that `table` has.
     fn field_list(&mut self, table: &'a Table, names: &[String], at: impl Place) -> std::vec::IntoIter<&'a Field> {
-        if names.is_empty() {
-            self.problems.error(Code::Missing, at, "Name at least one field.", None);
-        }
-        let mut fields: Vec<&Field> = Vec::new();
-        for (index, name) in names.iter().enumerate() {
-            if fields.iter().any(|field| field.name == *name) {
-                self.problems.error(
-                    Code::DuplicateName,
-                    format_args!("{at}/{index}"),
-                    format!("{name} is in this list twice."),
-                    None,
-                );
-            } else {
-                fields.extend(self.field_of(table, name, format_args!("{at}/{index}")));
-            }
-        }
-        fields.into_iter()
+        table.check_list(names, at, &mut self.problems).into_iter()
     }
 }

@@ -43,6 +43,39 @@ impl Table {
         checker.problems.found
     }
 
+    /// The field that a setting names.
+    pub(crate) fn check_name(&self, name: &str, place: impl Place, problems: &mut Problems<'_>) -> Option<&Field> {
+        let field = self.field(name);
+        if name.is_empty() {
+            problems.error(Code::Missing, place, "Choose a field.", None);
+        } else if field.is_none() {
+            let (message, meant) = self.lacks(name);
+            problems.error(Code::Dangling, place, message, meant.map(Fix::set));
+        }
+        field
+    }
+
+    /// The fields that a list names, which are at least one and all different.
+    pub(crate) fn check_list(&self, names: &[String], at: impl Place, problems: &mut Problems<'_>) -> Vec<&Field> {
+        if names.is_empty() {
+            problems.error(Code::Missing, at, "Name at least one field.", None);
+        }
+        let mut fields: Vec<&Field> = Vec::new();
+        for (index, name) in names.iter().enumerate() {
+            if fields.iter().any(|field| field.name == *name) {
+                problems.error(
+                    Code::DuplicateName,
+                    format_args!("{at}/{index}"),
+                    format!("{name} is in this list twice."),
+                    None,
+                );
+            } else {
+                fields.extend(self.check_name(name, format_args!("{at}/{index}"), problems));
+            }
+        }
+        fields
+    }
+
     /// The sentence on a field that the table does not have, and the field that was probably meant.
     pub fn lacks(&self, name: &str) -> (String, Option<&str>) {
         let meant = intended(name, self.fields.iter().map(|field| field.name.as_str()));
@@ -58,16 +91,8 @@ struct Checker<'c, 'a> {
 }
 
 impl<'a> Checker<'_, 'a> {
-    /// The field of `table` that a setting names.
     fn field_of(&mut self, table: &'a Table, name: &str, place: impl Place) -> Option<&'a Field> {
-        let field = table.field(name);
-        if name.is_empty() {
-            self.problems.error(Code::Missing, place, "Choose a field.", None);
-        } else if field.is_none() {
-            let (message, meant) = table.lacks(name);
-            self.problems.error(Code::Dangling, place, message, meant.map(Fix::set));
-        }
-        field
+        table.check_name(name, place, &mut self.problems)
     }
 
     fn value(&mut self, field: &Field, value: &Literal, place: impl Place) {

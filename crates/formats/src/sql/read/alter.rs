@@ -1,7 +1,7 @@
 //! `ALTER`, `RENAME` and `DROP`, which dumps use to finish their tables and migrations to change them.
 
 use schemawright_core::sql::Tokens;
-use schemawright_core::table::{CounterSource, Field, Table};
+use schemawright_core::table::{CounterSource, Field, Fielded, Table};
 
 use super::constraint::starts_constraint;
 use super::create::steps;

@@ -321,6 +321,7 @@ impl<'a> Writer<'a> {
             (Function::Now, _) => return Ok(self.spelling.now(&Field::new("", FieldType::Timestamp(Some(0))))),
             (Function::UtcNow, _) => return Ok(self.spelling.utc_now(&Field::new("", FieldType::Timestamp(Some(0))))),
             (Function::CurrentDate, _) => return Ok(self.spelling.today().to_owned()),
+            _ if function.is_for_repairs() => return Err(format!("Not every dialect has {}.", <&str>::from(function))),
             (Function::Uuid, _) => return Ok(self.spelling.uuid().to_owned()),
             (Function::Concat, _) => {
                 let parts: Vec<String> = arguments.iter().map(|part| format!("COALESCE({part}, '')")).collect();

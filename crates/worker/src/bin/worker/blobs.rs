@@ -1,7 +1,10 @@
 //! Reads blobs. The browser reads ahead while a chunk is checked.
 
+use std::ops::ControlFlow;
+
 use js_sys::{ArrayBuffer, Promise, Uint8Array};
 use schemawright_core::input::{Consumer, Framing, Stream};
+use schemawright_core::staging::delivery::Files;
 use schemawright_worker::{Call, UNREADABLE};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
@@ -22,31 +25,57 @@ pub async fn stream<C: Consumer>(
     consumer: &mut C,
     mut after_read: impl FnMut(&mut C) -> Result<(), String>,
 ) -> Result<Framing, String> {
-    let size = |blobs: &[Blob]| blobs.iter().map(Blob::size).sum::<f64>();
-    let (mut done, total) = (size(&call.blobs[..index]), size(&call.blobs));
-    let mut reported = done;
-    let mut reader = Reader::new(&call.blobs[index]);
-    let (mut stream, mut chunk) = (Stream::new(framing), vec![0; CHUNK as usize]);
-    while let Some(bytes) = reader.next().await? {
-        for start in (0..bytes.length()).step_by(CHUNK as usize) {
-            let part = bytes.subarray(start, start + CHUNK);
-            let chunk = &mut chunk[..part.length() as usize];
-            part.copy_to(chunk);
-            stream.feed(chunk, consumer);
-        }
-        after_read(consumer)?;
-        done += f64::from(bytes.length());
-        if done - reported >= STRETCH {
-            reported = done;
-            call.progress(done / total);
-            let_messages_in().await?;
-        }
-        if !call.is_wanted() {
-            return Err("Cancelled.".to_owned());
-        }
-    }
+    let mut stream = Stream::new(framing);
+    let mut take = |chunk: &[u8]| {
+        stream.feed(chunk, consumer);
+        after_read(consumer).map(ControlFlow::Continue)
+    };
+    Blobs(call).read(index, &mut take).await?;
     let framing = stream.finish(consumer);
     after_read(consumer).map(|()| framing)
+}
+
+pub struct Blobs<'a>(pub &'a Call);
+
+impl Files for Blobs<'_> {
+    async fn read(
+        &self,
+        index: usize,
+        take: &mut dyn FnMut(&[u8]) -> Result<ControlFlow<()>, String>,
+    ) -> Result<(), String> {
+        let (Self(call), size) = (self, |blobs: &[Blob]| blobs.iter().map(Blob::size).sum::<f64>());
+        let (mut done, total) = (size(&call.blobs[..index]), size(&call.blobs));
+        let mut reported = done;
+        let (mut reader, mut chunk) = (Reader::new(&call.blobs[index]), vec![0; CHUNK as usize]);
+        while let Some(bytes) = reader.next().await? {
+            for start in (0..bytes.length()).step_by(CHUNK as usize) {
+                let part = bytes.subarray(start, start + CHUNK);
+                let chunk = &mut chunk[..part.length() as usize];
+                part.copy_to(chunk);
+                if take(chunk)?.is_break() {
+                    return Ok(());
+                }
+            }
+            done += f64::from(bytes.length());
+            if done - reported >= STRETCH {
+                reported = done;
+                call.progress(done / total);
+                let_messages_in().await?;
+            }
+            if !call.is_wanted() {
+                return Err("Cancelled.".to_owned());
+            }
+        }
+        Ok(())
+    }
+
+    async fn head(&self, index: usize, length: usize) -> Result<Vec<u8>, String> {
+        self.0.head(index, length.try_into().unwrap_or(u32::MAX)).await
+    }
+
+    fn loaded(&self) {
+        self.0.progress(1.0);
+    }
 }
 
 /// Reads into one buffer again and again where the browser can, since fresh memory costs more than the reading does.

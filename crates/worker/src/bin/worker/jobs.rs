@@ -1,6 +1,5 @@
 //! Each job, as a few calls into the core.
 
-use js_sys::{Array, Uint8Array};
 use schemawright_core::definition;
 use schemawright_core::diagnostic::{Code, Diagnostic, Noted};
 use schemawright_core::input::{self, Framing};
@@ -14,13 +13,15 @@ use schemawright_formats::gluesync;
 use schemawright_formats::rows::RowWriter;
 use schemawright_formats::{asyncapi, json_schema};
 use schemawright_worker::{
-    Call, Check, Decode, ExportAsyncApi, ExportGluesync, ExportJsonSchema, Infer, Inferred, Outcome, Preview, Publish,
-    Retyped, Reverse, Stored, Surroundings, Trial, Try, WriteRows,
+    BlobWriter, Call, Check, Decode, ExportAsyncApi, ExportGluesync, ExportJsonSchema, Infer, Inferred, Outcome,
+    Preview, Publish, Retyped, Reverse, Stored, Surroundings, Trial, Try, WriteRows,
 };
 use web_sys::Blob;
 
 use crate::blobs;
 use crate::sheets::Sheets;
+
+const BLOB_PART: usize = 1 << 20;
 
 pub fn check(job: &Check) -> Vec<Problem> {
     let top = Path::default();
@@ -93,19 +94,16 @@ pub async fn try_out(job: &Try, call: &Call) -> Outcome<Try> {
     Ok(Trial { report: validator.report, framings, sheets, is_capped: validator.sink.is_capped })
 }
 
-/// The rows leave this worker's memory as they are written: the browser keeps blobs on disk when they grow large.
 pub async fn write_rows(job: &WriteRows, call: &Call) -> Result<Blob, String> {
-    let blob = |parts: &Array| {
-        Blob::new_with_blob_sequence(parts).map_err(|_| "The browser has no room for the rows.".to_owned())
+    let blob = BlobWriter::default();
+    let drain = |writer: &mut RowWriter| match writer.output.len() {
+        ..BLOB_PART => Ok(()),
+        _ => blob.write(writer.output.drain(..).as_slice()),
     };
-    let parts = Array::new();
-    let drain = |writer: &mut RowWriter| {
-        let part = blob(&Array::of1(&Uint8Array::from(writer.output.drain(..).as_slice())))?;
-        parts.push(&part);
-        Ok(())
-    };
-    run(&job.trial, call, |schemas| RowWriter::of_one(schemas, job.schema, job.format), drain).await?;
-    blob(&parts)
+    let (validator, _) =
+        run(&job.trial, call, |schemas| RowWriter::of_one(schemas, job.schema, job.format), drain).await?;
+    blob.write(&validator.sink.output)?;
+    blob.finish()
 }
 
 async fn run<S: RowSink>(
@@ -126,7 +124,7 @@ async fn run<S: RowSink>(
     Ok((validator, framings))
 }
 
-fn project(text: &str) -> Result<Project, String> {
+pub fn project(text: &str) -> Result<Project, String> {
     text::read(text).file.map(File::into_project).ok_or_else(|| "The model has errors.".to_owned())
 }
 

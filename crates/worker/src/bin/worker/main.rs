@@ -3,11 +3,12 @@
 mod blobs;
 mod jobs;
 mod sheets;
+mod staging;
 
 use schemawright_core::text::complete;
 use schemawright_worker::{
-    Call, Check, Complete, Decode, ExportAsyncApi, ExportGluesync, ExportJsonSchema, Infer, Preview, Publish, Request,
-    Retyped, Reverse, Try, WriteRows,
+    Call, Check, Complete, Decode, Deliver, ExportAsyncApi, ExportGluesync, ExportJsonSchema, Infer, InferStaging,
+    Preview, Publish, Request, Retyped, Reverse, ShowPeriods, ShowRows, Survey, Try, WriteDelivered, WriteRows,
 };
 
 fn main() {
@@ -28,6 +29,14 @@ async fn answer(request: Request, call: &Call) {
         Request::Decode(job) => call.reply::<Decode>(&jobs::decode(&job, call).await),
         Request::Infer(job) => call.reply::<Infer>(&jobs::infer(&job, call).await),
         Request::Try(job) => call.reply::<Try>(&jobs::try_out(&job, call).await),
+        Request::Deliver(job) => call.reply::<Deliver>(&Ok(staging::deliver(&job, call).await)),
+        Request::Survey(job) => call.reply::<Survey>(&staging::survey(&job, call).await),
+        Request::ShowRows(job) => call.reply::<ShowRows>(&staging::rows(&job, call).await),
+        Request::ShowPeriods(job) => call.reply::<ShowPeriods>(&staging::periods(job, call).await),
+        Request::InferStaging(job) => call.reply::<InferStaging>(&Ok(staging::infer(&job, call).await)),
+        Request::WriteDelivered(job) => {
+            call.reply_with_blob::<WriteDelivered>(staging::write(&job, call).await.map(|blob| ((), Some(blob))));
+        }
         Request::WriteRows(job) => {
             call.reply_with_blob::<WriteRows>(jobs::write_rows(&job, call).await.map(|blob| ((), Some(blob))));
         }

@@ -1,7 +1,7 @@
 //! The columns and tables that translations and counters imply.
 
 use schemawright_core::sql::Expression;
-use schemawright_core::table::{Action, Counter, CounterSource, Field, FieldType, Relation, Table};
+use schemawright_core::table::{Action, Counter, CounterSource, Field, FieldType, Fielded, Relation, Table};
 
 use crate::sql::write::Database;
 use crate::sql::write::statements::DICTIONARY_COLUMNS;

@@ -1,0 +1,145 @@
+//! What is kept of an entity's rows: a line, some keys and a period each, and what is wrong with them.
+
+use super::keys::Keys;
+use super::plan::Plan;
+use super::row::{Checked, Fault};
+use super::timeline::{self, Joints, NO_PERIOD};
+use crate::report::LISTED_VIOLATIONS;
+use crate::staging::Action;
+
+const ROWS_LIMIT: usize = 1_000_000_000;
+const KEYS_LIMIT: usize = 3 << 30;
+
+/// Rows that a filter leaves out are only counted.
+pub(super) struct Ledger {
+    pub standings: Vec<Standing>,
+    lines: Vec<u32>,
+    /// The first row of each source, with the source.
+    sources: Vec<(u32, usize)>,
+    pub keys: Vec<Keys>,
+    pub periods: Vec<[i64; 2]>,
+    pub joints: Joints,
+    pub filtered: u64,
+    /// For each test.
+    pub counts: Vec<u64>,
+    /// The first that rows have on their own.
+    pub faults: Vec<(u32, Fault)>,
+    /// All that are between rows.
+    pub findings: Vec<Finding>,
+}
+
+/// From better to worse.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Standing {
+    Valid,
+    /// Invalid, but let through.
+    Kept,
+    Skipped,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Finding {
+    pub row: u32,
+    pub test: u32,
+    /// The row that it is at odds with, if there is one.
+    pub other: u32,
+}
+
+impl Ledger {
+    pub fn new(plan: &Plan) -> Self {
+        Self {
+            standings: Vec::new(),
+            lines: Vec::new(),
+            sources: Vec::new(),
+            keys: plan.keys.iter().map(|_| Keys::new()).collect(),
+            periods: Vec::new(),
+            joints: Joints::default(),
+            filtered: 0,
+            counts: vec![0; plan.tests.len()],
+            faults: Vec::new(),
+            findings: Vec::new(),
+        }
+    }
+
+    pub fn records(&self) -> u64 {
+        self.standings.len() as u64 + self.filtered
+    }
+
+    fn next_row(&self) -> u32 {
+        self.standings.len().try_into().unwrap_or(u32::MAX)
+    }
+
+    /// Returns the number of records before the source.
+    pub fn begin(&mut self, source: usize) -> u64 {
+        self.sources.push((self.next_row(), source));
+        self.records()
+    }
+
+    /// Its source and its line.
+    pub fn place(&self, row: u32) -> (usize, u64) {
+        let source = self.sources.partition_point(|&(first, _)| first <= row) - 1;
+        (self.sources[source].1, self.lines[row as usize].into())
+    }
+
+    #[inline(always)]
+    pub fn enter(&mut self, plan: &Plan, line: u64, checked: &mut Checked<'_>) {
+        if checked.filter.is_some() {
+            return self.filtered += 1;
+        }
+        let row = self.next_row();
+        self.standings.push(Standing::Valid);
+        self.lines.push(line.try_into().unwrap_or(u32::MAX));
+        for (keys, key) in self.keys.iter_mut().zip(&plan.keys) {
+            keys.push(key, checked);
+        }
+        if plan.timeline.is_some() {
+            self.periods.push(checked.period.unwrap_or(NO_PERIOD));
+        }
+        if !checked.faults.is_empty() {
+            for fault in checked.faults.drain(..) {
+                self.count(plan, row, fault.test);
+                self.faults.extend((self.faults.len() < LISTED_VIOLATIONS).then_some((row, fault)));
+            }
+        }
+    }
+
+    pub fn ensure_room(&self) -> Result<(), String> {
+        let has_room = self.standings.len() <= ROWS_LIMIT && self.keys.iter().all(|keys| keys.size() <= KEYS_LIMIT);
+        has_room.then_some(()).ok_or_else(|| {
+            format!("An entity has a limit of {ROWS_LIMIT} rows, and of {} GiB for a key.", KEYS_LIMIT >> 30)
+        })
+    }
+
+    /// Runs the rules between the entity's own rows.
+    pub fn compare_rows(&mut self, plan: &Plan) {
+        for unique in &plan.unique {
+            for [row, first] in self.keys[unique.key].repeats() {
+                self.find(plan, row, unique.test, first);
+            }
+        }
+        if let Some(timeline) = &plan.timeline {
+            timeline::compare(self, plan, timeline);
+        }
+    }
+
+    /// Once they are sorted.
+    pub fn findings_of(&self, row: u32) -> &[Finding] {
+        let from_here = &self.findings[self.findings.partition_point(|finding| finding.row < row)..];
+        &from_here[..from_here.iter().take_while(|finding| finding.row == row).count()]
+    }
+
+    pub fn find(&mut self, plan: &Plan, row: u32, test: usize, other: u32) {
+        self.count(plan, row, test);
+        self.findings.push(Finding { row, test: test.try_into().unwrap_or(0), other });
+    }
+
+    fn count(&mut self, plan: &Plan, row: u32, test: usize) {
+        self.counts[test] += 1;
+        let standing = match &plan.tests[test] {
+            test if test.threshold.is_none() => Standing::Valid,
+            test if test.action == Action::SkipRow => Standing::Skipped,
+            _ => Standing::Kept,
+        };
+        self.standings[row as usize] = standing.max(self.standings[row as usize]);
+    }
+}

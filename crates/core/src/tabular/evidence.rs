@@ -1,0 +1,159 @@
+//! A file's own values settle its conventions where they can. Nothing is guessed.
+
+use serde::{Deserialize, Serialize};
+
+use super::conventions::day_number;
+use super::{Conventions, DecimalMark, Format};
+use crate::table::FieldType;
+use crate::value::{DateOrder, Moment};
+use crate::wording::quoted;
+
+/// Each with a value that has two readings.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Question {
+    Dates(String),
+    Decimal(String),
+}
+
+impl Question {
+    pub fn title(&self) -> &'static str {
+        match self {
+            Self::Dates(_) => "Day or month first?",
+            Self::Decimal(_) => "Decimal point or comma?",
+        }
+    }
+
+    /// Each with the format that says so.
+    pub fn answers(&self) -> [(&'static str, Format); 2] {
+        let dates = |order: DateOrder| (order.label(), Format { dates: Some(order), ..Format::default() });
+        let decimal = |mark: DecimalMark| (mark.label(), Format { decimal: Some(mark), ..Format::default() });
+        match self {
+            Self::Dates(_) => [DateOrder::MonthFirst, DateOrder::DayFirst].map(dates),
+            Self::Decimal(_) => [DecimalMark::Comma, DecimalMark::Point].map(decimal),
+        }
+    }
+}
+
+impl std::fmt::Display for Question {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Dates(date) => {
+                write!(f, "Nothing in the file says whether {} starts with the day or the month.", quoted(date))
+            }
+            Self::Decimal(number) => {
+                write!(f, "Nothing in the file says whether {} has decimals or thousands.", quoted(number))
+            }
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Evidence {
+    dates: Votes,
+    numbers: Votes,
+    has_day_numbers: bool,
+    has_other_dates: bool,
+    /// Semicolons are the separator of the places where `1.234` is over a thousand.
+    pub(super) may_group_by_points: bool,
+}
+
+/// How many values have only the first reading or only the second, and the first value that has both.
+#[derive(Clone, Default)]
+struct Votes([u64; 2], Option<String>);
+
+impl Evidence {
+    #[inline(always)]
+    pub fn observe(&mut self, field_type: FieldType, text: &str) {
+        if field_type.has_date() {
+            match text.as_bytes() {
+                [_, _, b'0'..=b'9', b'0'..=b'9', b'-', ..] => self.has_other_dates = true,
+                _ => self.observe_date(text),
+            }
+        } else if field_type.is_numeric()
+            && let Some(mark) = text.bytes().position(|byte| byte == b'.' || byte == b',')
+        {
+            let fraction = &text.as_bytes()[mark + 1..];
+            if fraction.len() != 3
+                && fraction.iter().all(u8::is_ascii_digit)
+                && text[..mark].bytes().all(|it| it <= b'9')
+            {
+                self.numbers.0[usize::from(text.as_bytes()[mark] == b',')] += 1;
+            } else {
+                self.observe_number(text);
+            }
+        }
+    }
+
+    fn observe_date(&mut self, text: &str) {
+        let readings = if let Some([first, second, _]) = Moment::numeric_parts(text) {
+            [(first, second), (second, first)].map(|it @ (day, month)| (month <= "12" && day <= "31").then_some(it))
+        } else if day_number(text).is_some() {
+            return self.has_day_numbers = true;
+        } else {
+            let readings = [DateOrder::DayFirst, DateOrder::MonthFirst].map(|it| Moment::parse(text, Some(it)).ok());
+            self.has_other_dates |= readings != [None, None];
+            return self.dates.cast(text, readings);
+        };
+        self.has_other_dates = true;
+        self.dates.cast(text, readings);
+    }
+
+    fn observe_number(&mut self, text: &str) {
+        let [point, comma] = [DecimalMark::Point, DecimalMark::Comma].map(|mark| mark.number(text));
+        if !self.may_group_by_points && !text.contains(',') && point.is_some() && comma.is_some() {
+            self.numbers.cast(text, [Some(()), None]);
+        }
+        self.numbers.cast(text, [point, comma]);
+    }
+
+    /// Adds what another column of the file has shown.
+    pub fn merge(&mut self, other: &Self) {
+        for (own, other) in [(&mut self.dates, &other.dates), (&mut self.numbers, &other.numbers)] {
+            *own = Votes([0, 1].map(|reading| own.0[reading] + other.0[reading]), own.1.take().or(other.1.clone()));
+        }
+        self.has_other_dates |= other.has_other_dates;
+    }
+
+    /// The best conventions to start on, which the rest of the file may overturn.
+    pub fn likely(&self, format: &Format) -> Conventions {
+        let mut sure = self.clone();
+        (sure.dates.1, sure.numbers.1) = (None, None);
+        sure.settle(format).unwrap_or_default()
+    }
+
+    /// Completes what `format` pins. Where the values fit more than one reading, the user must be asked.
+    pub fn settle(&self, format: &Format) -> Result<Conventions, Question> {
+        Ok(Conventions {
+            dates: self
+                .dates
+                .count(format.dates, [DateOrder::DayFirst, DateOrder::MonthFirst])
+                .map_err(Question::Dates)?,
+            decimal: self
+                .numbers
+                .count(format.decimal, [DecimalMark::Point, DecimalMark::Comma])
+                .map_err(Question::Decimal)?,
+            has_day_numbers: self.has_day_numbers && !self.has_other_dates,
+        })
+    }
+}
+
+impl Votes {
+    fn cast<T: PartialEq>(&mut self, text: &str, readings: [Option<T>; 2]) {
+        match readings {
+            [Some(_), None] => self.0[0] += 1,
+            [None, Some(_)] => self.0[1] += 1,
+            [one, other] if one != other => drop(self.1.get_or_insert_with(|| text.to_owned())),
+            _ => {}
+        }
+    }
+
+    /// A file that has values of both sorts cannot vouch for those that have both readings.
+    fn count<T>(&self, given: Option<T>, [first, second]: [T; 2]) -> Result<Option<T>, String> {
+        match (self, given) {
+            (_, Some(given)) => Ok(Some(given)),
+            (Self([0, 0] | [(1..), (1..)], Some(open)), _) => Err(open.clone()),
+            (Self([0, 0], None), _) => Ok(None),
+            (Self([firsts, seconds], _), _) => Ok(Some(if firsts >= seconds { first } else { second })),
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! JSON objects as rows, in any of the framings that messages have. Each key is a column.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use indexmap::IndexSet;
+use jiter::{Jiter, JiterError, Peek};
+use rustc_hash::FxBuildHasher;
+
+use super::{Batch, Cell, Flaw, Layout, Row};
+use crate::input::{Consumer, Expectation, Lines, Stream, Unreadable};
+use crate::path::Path;
+use crate::report::Rule;
+use crate::table::FIELD_LIMIT;
+use crate::wording::quoted;
+
+pub(super) struct FlatJson {
+    stream: Option<Stream>,
+    objects: Objects,
+}
+
+#[derive(Default)]
+struct Objects {
+    keys: IndexSet<String, FxBuildHasher>,
+    rows: Vec<Row>,
+    /// Each as its place in `text` and whether it is a string. None for null.
+    cells: Vec<Option<(Range<usize>, bool)>>,
+    text: String,
+}
+
+impl FlatJson {
+    pub fn new(keys: &[String]) -> Self {
+        Self {
+            stream: Some(Stream::new(None)),
+            objects: Objects { keys: keys.iter().cloned().collect(), ..Objects::default() },
+        }
+    }
+
+    pub fn read<'t>(&'t mut self, bytes: &[u8], is_last: bool, layout: &'t mut Layout) -> Result<Batch<'t>, String> {
+        let objects = &mut self.objects;
+        objects.text.clear();
+        self.stream.iter_mut().for_each(|stream| stream.feed(bytes, objects));
+        self.stream.take_if(|_| is_last).map(|stream| stream.finish(objects));
+        if objects.keys.len() > FIELD_LIMIT {
+            return Err(format!("The objects have more keys than the limit of {FIELD_LIMIT} columns."));
+        }
+        layout.headings.extend(objects.keys.iter().skip(layout.headings.len()).cloned());
+        let text = &objects.text;
+        let cell = |(place, is_quoted): (Range<usize>, bool)| Cell { text: Cow::Borrowed(&text[place]), is_quoted };
+        let cells = objects.cells.drain(..).map(|it| it.map(cell).unwrap_or_default()).collect();
+        Ok(Batch { layout, rows: std::mem::take(&mut objects.rows), cells })
+    }
+}
+
+impl Objects {
+    /// Adds the cells of a value that is known to be JSON, and returns its first flaw with the offset of that.
+    fn add(&mut self, text: &str) -> Result<Option<(usize, Flaw)>, JiterError> {
+        let (mut json, first, mut flaw) = (Jiter::new(text.as_bytes()), self.cells.len(), None);
+        let nested = |path: String, found: &str| Flaw {
+            rule: Rule::Nested,
+            path,
+            message: format!("expected a flat row, found {found}; a payload schema describes such data"),
+        };
+        if json.peek()? != Peek::Object {
+            return Ok(Some((0, nested(String::new(), "a value that is no object"))));
+        }
+        let mut key = json.known_object()?;
+        while let Some(name) = key.filter(|_| self.keys.len() <= FIELD_LIMIT) {
+            let column = self.keys.get_index_of(name).unwrap_or_else(|| self.keys.insert_full(name.to_owned()).0);
+            let (peek, offset, start) = (json.peek()?, json.current_index(), self.text.len());
+            if peek == Peek::String {
+                self.text.push_str(json.known_str()?);
+            } else {
+                json.known_skip(peek)?;
+                self.text.push_str(&text[offset..json.current_index()]);
+            }
+            self.cells.resize(self.cells.len().max(first + column + 1), None);
+            let cell = (peek != Peek::Null).then_some((start..self.text.len(), peek == Peek::String));
+            let path = || Path::default().join(self.keys[column].as_str()).to_string();
+            if std::mem::replace(&mut self.cells[first + column], cell).is_some() {
+                let message = format!("the key {} is here twice", quoted(&self.keys[column]));
+                flaw = flaw.or(Some((offset, Flaw { rule: Rule::Syntax, path: path(), message })));
+            } else if matches!(peek, Peek::Object | Peek::Array) {
+                flaw = flaw.or_else(|| {
+                    Some((offset, nested(path(), if peek == Peek::Array { "a list" } else { "an object" })))
+                });
+            }
+            key = json.next_key()?;
+        }
+        Ok(flaw)
+    }
+}
+
+impl Consumer for Objects {
+    fn expectation(&self) -> Expectation {
+        Expectation::Brackets(0)
+    }
+
+    fn read(&mut self, text: &str) -> Result<usize, JiterError> {
+        let mut json = Jiter::new(text.as_bytes());
+        json.next_skip().map(|()| json.current_index())
+    }
+
+    fn accept(&mut self, text: &str, lines: &mut Lines<'_>) {
+        let first = self.cells.len();
+        let (offset, flaw) = match self.add(text) {
+            Ok(flaw) => flaw.map_or((0, None), |(offset, flaw)| (offset, Some(Box::new(flaw)))),
+            Err(error) => (error.index, Some(Flaw::syntax(format!("not JSON: {}", error.error_type)))),
+        };
+        self.rows.push(Row { line: lines.of(offset), flaw, cells: first..self.cells.len() });
+    }
+
+    fn reject(&mut self, _: Rule, explain: &mut dyn FnMut() -> Unreadable) {
+        let Unreadable { line, message } = explain();
+        self.rows.push(Row { line, flaw: Some(Flaw::syntax(message)), cells: 0..0 });
+    }
+}

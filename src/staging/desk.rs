@@ -1,0 +1,99 @@
+//! What the page holds for a staging model beside the model. It outlasts the editor, so that the files are still there
+//! after a look at another model.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use leptos::prelude::*;
+use schemawright_core::staging::Suggestion;
+use schemawright_core::staging::delivery::Source;
+use schemawright_core::tabular::Medium;
+use schemawright_worker::Unpack;
+use schemawright_workspace::ModelId;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::File;
+
+use super::history::History;
+use crate::browser::{self, files, worker};
+use crate::shell::Studio;
+
+thread_local! {
+    static DESKS: RefCell<BTreeMap<String, (Owner, Desk)>> = RefCell::default();
+}
+
+#[derive(Clone, Copy)]
+pub struct Desk {
+    /// The position of the entity that is shown.
+    pub entity: RwSignal<usize>,
+    /// The latest delivery, until the page is left.
+    pub held: RwSignal<Option<Held>, LocalStorage>,
+    pub history: History,
+    /// What inference has suggested.
+    pub suggested: RwSignal<Vec<Suggestion>>,
+    /// The suggestions that have been turned down.
+    pub dismissed: RwSignal<Vec<Suggestion>>,
+}
+
+/// The files of a delivery.
+#[derive(Clone, PartialEq)]
+pub struct Held {
+    pub id: String,
+    /// As they were dropped.
+    pub files: Vec<File>,
+    /// One for each file or sheet, once any workbooks are unpacked.
+    pub parts: Option<(Vec<Source>, Vec<File>)>,
+}
+
+impl Desk {
+    pub fn of(studio: Studio, model: &ModelId) -> Self {
+        let folder = format!("{}/{model}", studio.store.project.get_untracked().unwrap_or_default());
+        let new = |folder: &String| {
+            let owner = Owner::default();
+            let desk = owner.with(|| Self {
+                entity: RwSignal::new(0),
+                held: RwSignal::new_local(None),
+                history: History::load(studio.store, folder.clone()),
+                suggested: RwSignal::default(),
+                dismissed: RwSignal::default(),
+            });
+            (owner, desk)
+        };
+        DESKS.with_borrow_mut(|desks| desks.entry(folder).or_insert_with_key(new).1)
+    }
+
+    pub fn change_source(self, index: usize, change: impl FnOnce(&mut Source)) {
+        self.held.write().as_mut().and_then(|held| held.parts.as_mut()?.0.get_mut(index)).map(change);
+    }
+}
+
+impl Held {
+    pub fn new(files: Vec<File>, parts: Option<(Vec<Source>, Vec<File>)>) -> Self {
+        Self { id: browser::unique_id(), files, parts }
+    }
+}
+
+/// A source and a file for each file that is no workbook, and for each sheet of those that are.
+pub async fn unpack(dropped: &[File]) -> Result<(Vec<Source>, Vec<File>), String> {
+    let mut parts = Vec::new();
+    for file in dropped {
+        let source = Source { file: file.name(), ..Source::default() };
+        if !is_workbook(file).await.unwrap_or(false) {
+            parts.push((source, file.clone()));
+            continue;
+        }
+        let unpacked = worker::exchange(Unpack, std::slice::from_ref(file), |_| ()).await;
+        let ((sheets, text), mut end) = (unpacked.map_err(|why| format!("{}: {why}", source.file))?, 0.0);
+        for (sheet, size) in sheets {
+            end += size;
+            let slice = text.as_ref().and_then(|text| text.slice_with_f64_and_f64(end - size, end).ok());
+            parts
+                .extend(slice.map(|slice| (Source { sheet: Some(sheet), ..source.clone() }, files::from_blob(&slice))));
+        }
+    }
+    Ok(parts.into_iter().unzip())
+}
+
+async fn is_workbook(file: &File) -> Option<bool> {
+    let start = JsFuture::from(file.slice_with_f64_and_f64(0.0, 4.0).ok()?.text()).await.ok()?.as_string()?;
+    Some(Medium::is_workbook(start.as_bytes()))
+}
