@@ -192,14 +192,30 @@ fn plain_digits(text: &[u8]) -> Option<(usize, usize)> {
         [b'-', b'0', ..] | [b'0', b'0'..=b'9', ..] => return None,
         [b'-', unsigned @ ..] | unsigned => unsigned,
     };
-    let whole = unsigned.iter().take_while(|byte| byte.is_ascii_digit()).count();
-    match &unsigned[whole..] {
-        _ if whole == 0 => None,
-        [] => Some((whole, 0)),
-        [b'.', decimals @ ..] if !decimals.is_empty() && decimals.iter().all(u8::is_ascii_digit) => {
-            Some((whole, decimals.len()))
+    if are_digits(unsigned) {
+        return Some((unsigned.len(), 0));
+    }
+    let point = unsigned.iter().rposition(|&byte| byte == b'.')?;
+    (are_digits(&unsigned[..point]) && are_digits(&unsigned[point + 1..])).then(|| (point, unsigned.len() - point - 1))
+}
+
+/// False for no text. Short text is covered by two blocks that may overlap, since a loop over numbers of varying length
+/// is mispredicted for each.
+#[inline(always)]
+fn are_digits(text: &[u8]) -> bool {
+    const EACH: u64 = u64::from_le_bytes([1; 8]);
+    let all = |block: u64| {
+        let digits = block ^ (EACH * u64::from(b'0'));
+        (digits.wrapping_add(EACH * 0x76) | digits) & (EACH * 0x80) == 0
+    };
+    let half = |block: &[u8; 4]| u64::from(u32::from_le_bytes(*block));
+    match text.first_chunk().zip(text.last_chunk()) {
+        Some((first, last)) if text.len() <= 8 => all(half(first) << 32 | half(last)),
+        Some(_) => text.iter().all(u8::is_ascii_digit),
+        None => {
+            !text.is_empty()
+                && [0, text.len() / 2, text.len() - 1].iter().fold(true, |all, &at| all & text[at].is_ascii_digit())
         }
-        _ => None,
     }
 }
 

@@ -1,5 +1,6 @@
 //! The rows of delimited text: which records are rows, and which of those are flawed.
 
+use bumpalo::Bump;
 use encoding_rs::Encoding;
 
 use super::header::filled;
@@ -13,6 +14,7 @@ const NOTES: usize = 20;
 pub(super) struct Delimited {
     decoder: AnyDecoder,
     text: String,
+    unescaped: Bump,
     /// How much of `text` the last batch took, and the line that follows.
     taken: (usize, u64),
     /// How long `text` must be before another try. It doubles, so that a long row is read in linear time.
@@ -37,6 +39,7 @@ impl Delimited {
         Self {
             decoder: AnyDecoder::new(encoding),
             text: String::new(),
+            unescaped: Bump::new(),
             taken: (0, 1),
             wanted: 0,
             last_empty: 0,
@@ -50,15 +53,18 @@ impl Delimited {
     }
 
     pub fn read<'t>(&'t mut self, bytes: &[u8], is_last: bool, layout: &'t Layout) -> Result<Batch<'t>, String> {
-        let Self { decoder, text, taken, wanted, last_empty, repeated_headers, notes: left_out } = self;
+        let Self { decoder, text, unescaped, taken, wanted, last_empty, repeated_headers, notes: left_out } = self;
         text.drain(..std::mem::take(&mut taken.0));
+        unescaped.reset();
         decoder.append(bytes, is_last, text);
         let (text, mut batch) = (text.as_str(), Batch { layout, rows: Vec::new(), cells: Vec::new() });
         if text.len() < *wanted && !is_last {
             return Ok(batch);
         }
-        batch.cells.reserve(text.len().min(1 << 16) / 6);
-        let mut records = Records::new(if is_last { text } else { whole_lines(text) }, layout.separator as u8);
+        batch.cells.reserve(text.len().min(1 << 16) / 4);
+        batch.rows.reserve(text.len().min(1 << 16) / 32);
+        let mut records =
+            Records::new(if is_last { text } else { whole_lines(text) }, layout.separator as u8, unescaped);
         (records.line, records.counts_breaks) = (taken.1, layout.medium != Medium::Sheet);
         let (widths, mut notes) = (layout.widths(), None::<Notes>);
         while !records.is_at_end() {

@@ -70,12 +70,13 @@ impl Evidence {
                 _ => self.observe_date(text),
             }
         } else if field_type.is_numeric()
-            && let Some(mark) = text.bytes().position(|byte| byte == b'.' || byte == b',')
+            && (field_type.has_fractions() || !field_type.is_plain(text))
+            && let Some(mark) = text.bytes().rposition(|byte| byte == b'.' || byte == b',')
         {
             let fraction = &text.as_bytes()[mark + 1..];
             if fraction.len() != 3
                 && fraction.iter().all(u8::is_ascii_digit)
-                && text[..mark].bytes().all(|it| it <= b'9')
+                && FieldType::BIGINT.is_plain(&text[..mark])
             {
                 self.numbers.0[usize::from(text.as_bytes()[mark] == b',')] += 1;
             } else {

@@ -1,6 +1,5 @@
 //! JSON objects as rows, in any of the framings that messages have. Each key is a column.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use indexmap::IndexSet;
@@ -46,7 +45,7 @@ impl FlatJson {
         }
         layout.headings.extend(objects.keys.iter().skip(layout.headings.len()).cloned());
         let text = &objects.text;
-        let cell = |(place, is_quoted): (Range<usize>, bool)| Cell { text: Cow::Borrowed(&text[place]), is_quoted };
+        let cell = |(place, is_quoted): (Range<usize>, bool)| Cell { text: &text[place], is_quoted };
         let cells = objects.cells.drain(..).map(|it| it.map(cell).unwrap_or_default()).collect();
         Ok(Batch { layout, rows: std::mem::take(&mut objects.rows), cells })
     }

@@ -1,5 +1,6 @@
 //! Finds the separator and the header in the start of a file: by the names that a model has, or else by their looks.
 
+use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 use strum::VariantArray;
 
@@ -35,6 +36,7 @@ pub struct Layout {
 pub struct Head {
     medium: Medium,
     text: String,
+    unescaped: Bump,
     format: Format,
 }
 
@@ -54,7 +56,7 @@ impl Head {
         let (mut text, bytes) = (String::new(), &bytes[..bytes.len().min(Self::SIZE)]);
         let mut decoder = AnyDecoder::new(medium.encoding(format));
         decoder.append(bytes, bytes.len() < Self::SIZE, &mut text);
-        ensure_text(&text).map(|()| Self { medium, text, format: format.clone() })
+        ensure_text(&text).map(|()| Self { medium, text, unescaped: Bump::new(), format: format.clone() })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -119,7 +121,7 @@ impl Head {
     fn splits(&self) -> impl DoubleEndedIterator<Item = Split<'_>> {
         let pinned = if self.medium == Medium::Sheet { Some(Separator::Tab) } else { self.format.separator };
         Separator::VARIANTS.iter().filter(move |&&it| pinned.is_none_or(|pinned| pinned == it)).map(|&separator| {
-            let mut records = Records::new(&self.text, separator as u8);
+            let mut records = Records::new(&self.text, separator as u8, &self.unescaped);
             records.counts_breaks = self.medium != Medium::Sheet;
             let records =
                 records.take(TYPICAL * 10).filter_map(|(line, cells)| Some((line, cells.filter(|it| filled(it) > 0)?)));

@@ -141,12 +141,12 @@ impl Layout {
 
     /// The text of a cell, for a field of this type. None for null; empty text is written `""`.
     #[inline(always)]
-    pub fn text<'c>(&self, cell: &'c Cell<'_>, of: FieldType) -> Option<&'c str> {
+    pub fn text<'c>(&self, cell: &Cell<'c>, of: FieldType) -> Option<&'c str> {
         match of.family() {
-            Family::Text if cell.is_quoted && !self.quotes_freely => Some(&cell.text),
-            Family::Text => Some(if self.is_padded && !cell.is_quoted { cell.trimmed() } else { &cell.text })
+            Family::Text if cell.is_quoted && !self.quotes_freely => Some(cell.text),
+            Family::Text => Some(if self.is_padded && !cell.is_quoted { cell.trimmed() } else { cell.text })
                 .filter(|it| !it.is_empty()),
-            _ => Some(cell.trimmed()).filter(|text| !matches!(*text, "" | "NULL" | "null" | "\\N")),
+            _ => Some(cell.trimmed()).filter(|text| !matches!(text.as_bytes(), b"" | b"NULL" | b"null" | b"\\N")),
         }
     }
 
@@ -160,7 +160,7 @@ impl Layout {
     #[inline(always)]
     pub fn value<'c>(
         &self,
-        cell: &'c Cell<'_>,
+        cell: &Cell<'c>,
         of: FieldType,
         conventions: Conventions,
         evidence: &mut Evidence,

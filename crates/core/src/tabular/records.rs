@@ -1,14 +1,13 @@
 //! Splits delimited text into records. The `csv` crate lets a quote that was left open swallow the lines after it without
 //! a word, so this is ours.
 
-use std::borrow::Cow;
-
+use bumpalo::Bump;
 use memchr::memchr2;
 use wide::u8x16;
 
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Cell<'t> {
-    pub text: Cow<'t, str>,
+    pub text: &'t str,
     pub is_quoted: bool,
 }
 
@@ -21,6 +20,8 @@ pub(super) struct MalformedQuote {
 #[derive(Clone)]
 pub(super) struct Records<'t> {
     text: &'t str,
+    /// Holds the cells that had doubled quotes.
+    unescaped: &'t Bump,
     separator: u8,
     pub position: usize,
     /// The line on which the next record starts.
@@ -29,24 +30,24 @@ pub(super) struct Records<'t> {
     pub counts_breaks: bool,
 }
 
-impl Cell<'_> {
+impl<'t> Cell<'t> {
     #[inline]
     pub fn is_blank(&self) -> bool {
         self.trimmed().is_empty()
     }
 
     #[inline(always)]
-    pub fn trimmed(&self) -> &str {
+    pub fn trimmed(&self) -> &'t str {
         match self.text.as_bytes() {
-            [b'!'..=b'~', .., b'!'..=b'~'] | [b'!'..=b'~'] | [] => &self.text,
+            [b'!'..=b'~', .., b'!'..=b'~'] | [b'!'..=b'~'] | [] => self.text,
             _ => self.text.trim(),
         }
     }
 }
 
 impl<'t> Records<'t> {
-    pub fn new(text: &'t str, separator: u8) -> Self {
-        Self { text, separator, position: 0, line: 1, counts_breaks: true }
+    pub fn new(text: &'t str, separator: u8, unescaped: &'t Bump) -> Self {
+        Self { text, unescaped, separator, position: 0, line: 1, counts_breaks: true }
     }
 
     pub fn is_at_end(&self) -> bool {
@@ -66,7 +67,7 @@ impl<'t> Records<'t> {
                 while bytes.get(end) == Some(&b'"') {
                     end = self.next_mark(end + 1);
                 }
-                cells.push(Cell { text: self.text[start..end].into(), is_quoted: false });
+                cells.push(Cell { text: &self.text[start..end], is_quoted: false });
             }
             if bytes.get(end) != Some(&self.separator) {
                 self.finish_line(end);
@@ -112,7 +113,7 @@ impl<'t> Records<'t> {
         }
         let text = &self.text[start..end];
         cells.push(Cell {
-            text: if has_quotes { text.replace("\"\"", "\"").into() } else { text.into() },
+            text: if has_quotes { self.unescaped.alloc_str(&text.replace("\"\"", "\"")) } else { text },
             is_quoted: true,
         });
         self.line += breaks * u64::from(self.counts_breaks);
@@ -123,7 +124,7 @@ impl<'t> Records<'t> {
     fn give_up(&mut self, cells: &mut Vec<Cell<'t>>) {
         let rest = &self.text[self.position..];
         let length = memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
-        cells.push(Cell { text: rest[..length].into(), is_quoted: false });
+        cells.push(Cell { text: &rest[..length], is_quoted: false });
         self.finish_line(self.position + length);
     }
 

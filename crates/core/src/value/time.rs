@@ -145,10 +145,10 @@ impl Time {
         let (hour, minute, second) = (two_digits(h1, h2)?, two_digits(n1, n2)?, two_digits(s1, s2)?);
         let nanos = nanos(fraction)?;
 
-        let date = Date::new(year, month, day).map_err(|_| TimeError::Impossible)?;
+        let days = days_since_1970(year, month, day).ok_or(TimeError::Impossible)?;
         let in_minutes = |hours: i8, minutes: i8| i64::from(hours) * 60 + i64::from(minutes);
         let minutes = in_minutes(hour, minute) - sign * in_minutes(offset_hours, offset_minutes);
-        let seconds = date.duration_since(EPOCH).as_secs() + minutes * 60 + i64::from(second.min(59));
+        let seconds = days * SECONDS_PER_DAY + minutes * 60 + i64::from(second.min(59));
         let is_leap = second == 60 && (seconds + 1) % SECONDS_PER_DAY == 0;
         if hour.max(offset_hours) > 23 || minute.max(offset_minutes) > 59 || (second > 59 && !is_leap) {
             return Err(TimeError::Impossible);
@@ -161,8 +161,8 @@ impl Time {
     pub fn parse_iso(text: &[u8]) -> Option<Self> {
         let &[y1, y2, y3, y4, b'-', m1, m2, b'-', d1, d2] = text else { return Self::parse_iso_with_clock(text) };
         let year = i16::from(two_digits(y1, y2).ok()?) * 100 + i16::from(two_digits(y3, y4).ok()?);
-        let date = Date::new(year, two_digits(m1, m2).ok()?, two_digits(d1, d2).ok()?).ok()?;
-        Self::new(date.duration_since(EPOCH).as_secs(), 0).ok()
+        let days = days_since_1970(year, two_digits(m1, m2).ok()?, two_digits(d1, d2).ok()?)?;
+        Self::new(days * SECONDS_PER_DAY, 0).ok()
     }
 
     fn parse_iso_with_clock(text: &[u8]) -> Option<Self> {
@@ -233,6 +233,19 @@ impl Time {
         out.push_str(str::from_utf8(&text).unwrap_or_default().trim_end_matches('0').trim_end_matches('.'));
         out.push('Z');
     }
+}
+
+/// None if the date is not on the calendar. jiff would take a fifth of the time of a delivery's row for this.
+#[inline(always)]
+fn days_since_1970(year: i16, month: i8, day: i8) -> Option<i64> {
+    const BEFORE: [u32; 13] = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365];
+    // Four hundred years on, the calendar is the same and the year 0 has one before it.
+    let (year, month, day) = (u32::try_from(year).ok()? + 400, usize::try_from(month).ok()?, u32::try_from(day).ok()?);
+    let is_leap = (year % 4 == 0) & ((year % 100 != 0) | (year % 400 == 0));
+    let before = |month: usize| Some(BEFORE.get(month)? + u32::from(is_leap & (month >= 2)));
+    let (start, past) = (before(month.checked_sub(1)?)?, year - 1);
+    (day >= 1 && start + day <= before(month)?)
+        .then(|| i64::from(past * 365 + past / 4 - past / 100 + past / 400 + start + day) - 865_260)
 }
 
 #[inline]

@@ -271,7 +271,11 @@ fn inclusive_ends_and_short_years_are_repaired() {
 fn flat_json_is_rows_and_nested_json_is_refused_with_its_place() {
     let model = model("id bigint; price decimal(6,3); note text", r#""onViolation": [{"threshold": 9}]"#);
     let run = |data: &str| Memory::of(&[("rows.json", data)]).outcome(&model);
-    assert_snapshot!(run("[{\"id\": 9007199254740993, \"price\": 1.234},\n{\"note\": \"\", \"id\": 2}]"), @"");
+    assert_snapshot!(run("[{\"id\": 9007199254740993, \"price\": 1.234},\n{\"note\": \"\", \"id\": 2}]"), @"
+    9007199254740993|1.234|-
+    2|-|
+    Accepted. 2 records: 2 valid, 0 invalid
+    ");
     assert_snapshot!(run("{\"id\": 1}\n{\"id\": 2,\n\"note\": {\"a\": 1}}\n{\"id\": 3}"), @"
     1|-|-
     3|-|-
@@ -347,14 +351,14 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn counts_between_rows_equal_sqlites(rows in proptest::collection::vec((0..30_i32, 0..3_i32, 1..20_i32, proptest::option::weighted(0.9, 1..20_i32), 0..40_i32), 0..40)) {
+    fn counts_between_rows_equal_sqlites(rows in proptest::collection::vec((0..30_i32, 0..3_i32, 1..20_i32, proptest::option::weighted(0.9, 1..20_i32), 0..40_i32), 0..40), width in 0..20_usize) {
         let database = rusqlite::Connection::open_in_memory().unwrap();
         database.execute("CREATE TABLE t (id, key, start, end, boss)", []).unwrap();
         let mut data = "id,key,start,end,boss\n".to_owned();
         for &(id, key, start, end, boss) in &rows {
             database.execute("INSERT INTO t VALUES (?, ?, ?, ?, ?)", (id, key, start, end.unwrap_or(99), boss)).unwrap();
             let date = |day: i32| format!("2031-01-{day:02}");
-            data += &[id.to_string(), key.to_string(), date(start), end.map(date).unwrap_or_default(), format!("{boss}\n")].join(",");
+            data += &[id.to_string(), format!("{key:->width$}"), date(start), end.map(date).unwrap_or_default(), format!("{boss}\n")].join(",");
         }
         let rest = format!(r#"{TIMELINE}, "primaryKey": ["id"], "onViolation": [{{"action": "none"}}], "parents": [{{"from": ["boss"], "entity": "rows", "childExists": true}}]"#);
         let verdict = Memory::of(&[("rows.csv", data)]).deliver(&model(&format!("id integer; boss integer; {PERIODS}"), &rest)).unwrap().verdict;

@@ -1,4 +1,4 @@
-//! One key of every row, packed end to end, and which rows have the same.
+//! One key of every row, in sixteen bytes each, and which rows have the same.
 
 use std::borrow::Cow;
 use std::hash::BuildHasher;
@@ -13,10 +13,11 @@ use crate::value::Time;
 /// No text has these bytes.
 const BETWEEN: u8 = 0xFF;
 const NULL: u8 = 0xFE;
-/// Stands for the key of a row that takes no part.
-const ABSENT: u8 = 0xFD;
 /// What sets the parts of a key apart for a reader.
 const SHOWN_BETWEEN: &str = " · ";
+
+/// 2⁶⁴ divided by the golden ratio.
+const MIXER: u64 = 0x9E37_79B9_7F4A_7C15;
 
 pub(super) const NO_ROW: u32 = u32::MAX;
 
@@ -27,11 +28,17 @@ pub(super) struct KeyPlan {
     pub nulls_match: bool,
 }
 
+#[derive(Default)]
 pub(super) struct Keys {
-    bytes: Vec<u8>,
-    /// Where each starts, and where the last ends.
-    edges: Vec<u32>,
+    codes: Vec<Code>,
+    /// The keys that are too long for a code, end to end.
+    long: Vec<u8>,
 }
+
+/// A key of up to 15 bytes and its length, so that comparing two needs no other memory. A longer one has its place in the
+/// first half, and its hash in the second.
+#[derive(Clone, Copy, PartialEq)]
+struct Code([u64; 2]);
 
 /// The first row of each key.
 pub(super) struct Index<'k> {
@@ -53,108 +60,162 @@ pub(super) fn comparable(field_type: FieldType, plain: &str) -> Cow<'_, str> {
     }
 }
 
-impl Keys {
-    pub fn new() -> Self {
-        Self { bytes: Vec::new(), edges: vec![0] }
+impl Code {
+    /// The row takes no part.
+    const ABSENT: Self = Self([0, 0x7F << 56]);
+    const LONG: u64 = 1 << 63;
+
+    /// Two reads that may overlap cover the bytes, since a copy of a few is a slow call in WebAssembly.
+    #[inline(always)]
+    fn short(key: &[u8]) -> Option<Self> {
+        let length = key.len();
+        let halves = match (
+            key.first_chunk::<8>().zip(key.last_chunk::<8>()),
+            key.first_chunk::<4>().zip(key.last_chunk::<4>()),
+        ) {
+            _ if length > 15 => return None,
+            (Some((&first, &last)), _) => {
+                [u64::from_le_bytes(first), u64::from_le_bytes(last) >> 8 >> (8 * (15 - length))]
+            }
+            (_, Some((&first, &last))) => {
+                [u64::from(u32::from_le_bytes(first)) | u64::from(u32::from_le_bytes(last)) << (8 * (length - 4)), 0]
+            }
+            _ => [key.iter().rev().fold(0, |half, &byte| half << 8 | u64::from(byte)), 0],
+        };
+        Some(Self([halves[0], halves[1] | (length as u64) << 56]))
     }
 
+    fn is_long(self) -> bool {
+        self.0[1] & Self::LONG != 0
+    }
+
+    #[inline(always)]
+    fn hash(self) -> u64 {
+        let mixed = (if self.is_long() { 0 } else { self.0[0] }).wrapping_mul(MIXER) ^ self.0[1];
+        let mixed = (mixed ^ mixed >> 32).wrapping_mul(MIXER);
+        mixed ^ mixed >> 32
+    }
+
+    /// By length first, which puts numbers in their order.
+    fn rank(self) -> (u64, u64, u64) {
+        (self.0[1] >> 56, self.0[0].swap_bytes(), self.0[1].swap_bytes())
+    }
+}
+
+impl Keys {
     pub fn size(&self) -> usize {
-        self.bytes.len()
+        self.long.len()
     }
 
     #[inline(always)]
     pub fn push(&mut self, key: &KeyPlan, row: &Checked<'_>) {
-        let (start, mut is_absent) = (self.bytes.len(), !row.is_whole);
-        for (part, &(field, field_type)) in key.fields.iter().enumerate() {
+        let single = match key.fields[..] {
+            [(field, of)] => row.values[field].as_ref().and_then(|value| Code::short(comparable(of, value).as_bytes())),
+            _ => None,
+        };
+        let code = single.unwrap_or_else(|| self.join(key, row));
+        self.codes.push(code);
+    }
+
+    fn join(&mut self, key: &KeyPlan, row: &Checked<'_>) -> Code {
+        let (start, mut is_absent) = (self.long.len(), !row.is_whole);
+        for (part, &(field, of)) in key.fields.iter().enumerate() {
             if part > 0 {
-                self.bytes.push(BETWEEN);
+                self.long.push(BETWEEN);
             }
             if let Some(value) = &row.values[field] {
-                self.bytes.extend_from_slice(comparable(field_type, value).as_bytes());
+                self.long.extend_from_slice(comparable(of, value).as_bytes());
             } else {
                 is_absent |= !key.nulls_match || row.unreadable.contains(&field);
-                self.bytes.push(NULL);
+                self.long.push(NULL);
             }
         }
-        if is_absent {
-            self.bytes.truncate(start);
-            self.bytes.push(ABSENT);
+        let joined = &self.long[start..];
+        let Some(code) = is_absent.then_some(Code::ABSENT).or_else(|| Code::short(joined)) else {
+            return Code([(start as u64) << 32 | joined.len() as u64, FxBuildHasher.hash_one(joined) | Code::LONG]);
+        };
+        self.long.truncate(start);
+        code
+    }
+
+    fn bytes(&self, code: Code) -> Cow<'_, [u8]> {
+        let [start, length, short] = [code.0[0] >> 32, code.0[0] & u64::from(u32::MAX), code.0[1] >> 56]
+            .map(|it| usize::try_from(it).unwrap_or(0));
+        if code.is_long() {
+            self.long[start..][..length].into()
+        } else {
+            code.0.iter().flat_map(|it| it.to_le_bytes()).take(short).collect()
         }
-        self.edges.push(self.bytes.len().try_into().unwrap_or(u32::MAX));
     }
 
+    /// Whether `code` is the key that `other` has as `theirs`.
     #[inline(always)]
-    fn get(&self, row: u32) -> &[u8] {
-        &self.bytes[self.edges[row as usize] as usize..self.edges[row as usize + 1] as usize]
+    fn is_same(&self, code: Code, other: &Self, theirs: Code) -> bool {
+        code.0[1] == theirs.0[1]
+            && if code.is_long() { self.bytes(code) == other.bytes(theirs) } else { code.0[0] == theirs.0[0] }
     }
 
-    /// Each key with its row. None where the row takes no part.
-    pub fn iter(&self) -> impl Iterator<Item = (u32, Option<&[u8]>)> {
-        let keys = self.edges.windows(2).map(|edges| &self.bytes[edges[0] as usize..edges[1] as usize]);
-        (0..).zip(keys.map(|key| Some(key).filter(|key| !matches!(key, [ABSENT]))))
+    fn present(&self) -> impl Iterator<Item = (u32, Code)> {
+        (0..).zip(self.codes.iter().copied()).filter(|&(_, code)| code != Code::ABSENT)
+    }
+
+    /// Those that take part.
+    pub fn rows(&self) -> impl Iterator<Item = u32> {
+        self.present().map(|(row, _)| row)
     }
 
     pub fn shown(&self, row: u32) -> String {
         let part = |part: &[u8]| str::from_utf8(part).unwrap_or("NULL").to_owned();
-        self.get(row).split(|&byte| byte == BETWEEN).map(part).collect::<Vec<_>>().join(SHOWN_BETWEEN)
+        self.bytes(self.codes[row as usize])
+            .split(|&byte| byte == BETWEEN)
+            .map(part)
+            .collect::<Vec<_>>()
+            .join(SHOWN_BETWEEN)
     }
 
-    /// The rows whose key is shown so.
-    pub fn rows_shown_as<'a>(&'a self, shown: &'a str) -> impl Iterator<Item = u32> {
-        let may_be =
-            move |key: &[u8]| shown.as_bytes().starts_with(key.split(|&byte| byte >= NULL).next().unwrap_or_default());
-        self.iter().filter(move |&(row, key)| key.is_some_and(may_be) && self.shown(row) == shown).map(|(row, _)| row)
+    pub fn rows_shown_as(&self, shown: &str) -> Vec<u32> {
+        let starts_alike = |code| {
+            shown.as_bytes().starts_with(self.bytes(code).split(|&byte| byte >= NULL).next().unwrap_or_default())
+        };
+        let rows = self.present().filter(|&(row, code)| starts_alike(code) && self.shown(row) == shown);
+        rows.map(|(row, _)| row).collect()
     }
 
-    /// Each row whose key an earlier one has, with the first of those.
-    pub fn repeats(&self) -> Vec<[u32; 2]> {
-        // Keys that count up cannot repeat, and in many files nearly all do: only the others need a table.
-        let (mut greatest, mut others) = (&[][..], Vec::new());
-        for (row, key) in self.iter().filter_map(|(row, key)| Some((row, key?))) {
-            if (key.len(), key) > (greatest.len(), greatest) { greatest = key } else { others.push(row) }
+    /// For each row, the first that has its key, or [`NO_ROW`]. `distinct` is how many keys to make room for.
+    pub fn firsts(&self, distinct: usize) -> Vec<u32> {
+        if !self.long.is_empty() || !self.present().map(|(_, code)| code.rank()).is_sorted() {
+            return self.index(distinct).firsts;
         }
-        let hash = |row: &u32| FxBuildHasher.hash_one(self.get(*row));
-        let (mut suspects, mut repeats) = (HashTable::with_capacity(others.len()), Vec::new());
-        if others.is_empty() {
-            return repeats;
+        let (mut firsts, mut run) = (vec![NO_ROW; self.codes.len()], (NO_ROW, Code::ABSENT));
+        for (row, code) in self.present() {
+            run = if code == run.1 { run } else { (row, code) };
+            firsts[row as usize] = run.0;
         }
-        for row in others {
-            suspects.entry(hash(&row), |&other| self.get(other) == self.get(row), hash).or_insert(row);
-        }
-        for (row, key) in self.iter().filter_map(|(row, key)| Some((row, key?))) {
-            match suspects.find_mut(hash(&row), |&other| self.get(other) == key) {
-                Some(first) if *first < row => repeats.push([row, *first]),
-                Some(first) => *first = row,
-                None => {}
-            }
-        }
-        repeats
+        firsts
     }
 
-    pub fn index(&self) -> Index<'_> {
-        let (mut table, mut firsts) = (HashTable::new(), Vec::with_capacity(self.edges.len()));
-        let mut latest = (None, NO_ROW);
-        for (row, key) in self.iter() {
-            if key != latest.0 {
-                let find = |key: &[u8]| {
-                    let entry = table.entry(
-                        FxBuildHasher.hash_one(key),
-                        |&other| self.get(other) == key,
-                        |&other| FxBuildHasher.hash_one(self.get(other)),
-                    );
-                    *entry.or_insert(row).get()
-                };
-                latest = (key, key.map_or(NO_ROW, find));
-            }
-            firsts.push(latest.1);
+    pub fn index(&self, distinct: usize) -> Index<'_> {
+        let (mut table, mut firsts) = (HashTable::with_capacity(distinct), vec![NO_ROW; self.codes.len()]);
+        let code_of = |row: &u32| self.codes[*row as usize];
+        for (row, code) in self.present() {
+            let entry = table.entry(
+                code.hash(),
+                |other| self.is_same(code, self, code_of(other)),
+                |other| code_of(other).hash(),
+            );
+            firsts[row as usize] = *entry.or_insert(row).get();
         }
         Index { keys: self, table, firsts }
     }
 }
 
 impl Index<'_> {
-    pub fn first_with(&self, key: &[u8]) -> Option<u32> {
-        self.table.find(FxBuildHasher.hash_one(key), |&row| self.keys.get(row) == key).copied()
+    /// Each row of `other` that takes part, with the first row here that has its key.
+    pub fn find_each(&self, other: &Keys) -> impl Iterator<Item = (u32, Option<u32>)> {
+        let find = |code: Code| {
+            self.table.find(code.hash(), |&row| other.is_same(code, self.keys, self.keys.codes[row as usize]))
+        };
+        other.present().map(move |(row, code)| (row, find(code).copied()))
     }
 }
 

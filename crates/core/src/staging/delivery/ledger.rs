@@ -51,7 +51,7 @@ impl Ledger {
             standings: Vec::new(),
             lines: Vec::new(),
             sources: Vec::new(),
-            keys: plan.keys.iter().map(|_| Keys::new()).collect(),
+            keys: plan.keys.iter().map(|_| Keys::default()).collect(),
             periods: Vec::new(),
             joints: Joints::default(),
             filtered: 0,
@@ -113,7 +113,8 @@ impl Ledger {
     /// Runs the rules between the entity's own rows.
     pub fn compare_rows(&mut self, plan: &Plan) {
         for unique in &plan.unique {
-            for [row, first] in self.keys[unique.key].repeats() {
+            let firsts = (0..).zip(self.keys[unique.key].firsts(self.standings.len()));
+            for (row, first) in firsts.filter(|&(row, first)| first < row) {
                 self.find(plan, row, unique.test, first);
             }
         }

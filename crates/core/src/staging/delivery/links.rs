@@ -41,13 +41,12 @@ pub(super) fn follow(links: &[Link], plans: &[Plan], ledgers: &mut [Ledger]) {
 
 /// Reports the rows whose key the provider does not have at all.
 fn tie(link: &Link, plans: &[Plan], ledgers: &mut [Ledger]) -> Tie {
-    let (index, mut unmatched) = (ledgers[link.provider].keys[link.provider_key].index(), Vec::new());
-    let provider = |(row, key): (u32, Option<&[u8]>)| {
-        let first = key.map(|key| index.first_with(key));
-        unmatched.extend((first == Some(None)).then_some(row));
-        first.flatten().unwrap_or(NO_ROW)
-    };
-    let needed: Vec<u32> = ledgers[link.entity].keys[link.need.key].iter().map(provider).collect();
+    let (provider, needy) = (&ledgers[link.provider], &ledgers[link.entity]);
+    let index = provider.keys[link.provider_key].index(0);
+    let (mut needed, mut unmatched) = (vec![NO_ROW; needy.standings.len()], Vec::new());
+    for (row, first) in index.find_each(&needy.keys[link.need.key]) {
+        first.map_or_else(|| unmatched.push(row), |first| needed[row as usize] = first);
+    }
     let (mut providers, firsts) = (vec![0; index.firsts.len()], index.firsts);
     firsts.iter().filter(|&&first| first != NO_ROW).for_each(|&first| providers[first as usize] += 1);
     for row in unmatched {

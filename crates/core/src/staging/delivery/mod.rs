@@ -3,6 +3,7 @@
 //! One pass checks each row, and keeps its keys and its period in a ledger. The rules between rows are then worked out from
 //! the ledgers. Rows are never kept: whatever shows or writes them reads the files again.
 
+mod checker;
 mod keys;
 mod ledger;
 mod links;
@@ -19,6 +20,7 @@ mod verdict;
 
 use std::ops::ControlFlow;
 
+use self::checker::Checker;
 use self::ledger::Ledger;
 use self::matching::Matched;
 pub(super) use self::matching::column_names;
@@ -27,7 +29,6 @@ pub use self::page::{Page, Paging};
 use self::plan::{Link, Plan};
 pub use self::profile::Profile;
 pub use self::review::{Fate, Reviewed};
-use self::row::{Checked, Checker};
 pub(super) use self::source::Opened;
 pub use self::source::{Files, Source, Stop, Target};
 pub use self::timeline::{Period, Periods};
@@ -72,13 +73,11 @@ impl Delivery {
             let (plan, ledger) = (&self.plans[*entity], &mut self.ledgers[*entity]);
             let (mut checker, before) = (Checker::new(plan, opened, *conventions), ledger.begin(opened.index));
             let mut take = |batch: &Batch<'_>| {
-                checker.prepare(batch)?;
-                let mut checked = Checked::default();
-                for row in &batch.rows {
-                    checker.check(batch, row, &mut checked);
-                    ledger.enter(plan, row.line, &mut checked);
-                }
-                ledger.ensure_room().map(ControlFlow::Continue)
+                let entered = checker.check(batch, |_, row, checked| {
+                    ledger.enter(plan, row.line, checked);
+                    Ok(ControlFlow::Continue(()))
+                })?;
+                ledger.ensure_room().map(|()| entered)
             };
             let mut notes = opened.read(files, &mut take).await?;
             let settled = opened.settle(&checker.evidence)?;

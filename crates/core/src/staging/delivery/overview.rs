@@ -112,7 +112,7 @@ impl Sample {
         if *count < SAMPLED && self.text.len() < 1 << 16 && self.source == row.source {
             *count += 1;
             Medium::write_sheet_row(
-                row.cells.iter().map(|cell| (cut(&cell.text), !row.layout.is_native(cell))),
+                row.cells.iter().map(|cell| (cut(cell.text), !row.layout.is_native(cell))),
                 &mut self.text,
             );
         }

@@ -28,6 +28,8 @@ pub(super) struct Test {
 pub(super) struct Plan {
     pub name: String,
     pub fields: Vec<Field>,
+    /// For each field, whether any rule needs its value once its type has been checked.
+    pub is_needed: Vec<bool>,
     pub tests: Vec<Test>,
     pub computed: Vec<(usize, Formula)>,
     pub allowed: Vec<(usize, FxHashSet<String>)>,
@@ -92,7 +94,7 @@ pub(super) fn compile(model: &Staging) -> Result<(Vec<Plan>, Vec<Link>), String>
             }
         }
     }
-    Ok((planners.into_iter().map(|planner| planner.plan).collect(), links))
+    Ok((planners.into_iter().map(Planner::finish).collect(), links))
 }
 
 impl Plan {
@@ -147,6 +149,17 @@ impl<'a> Planner<'a> {
         }
         planner.plan.timeline = entity.timeline.as_ref().map(|timeline| planner.timeline(timeline, &at)).transpose()?;
         Ok(planner)
+    }
+
+    fn finish(self) -> Plan {
+        let (plan, mut is_needed) = (self.plan, vec![false; self.entity.fields.len()]);
+        let conditions = plan.filters.iter().map(|(it, _)| it).chain(plan.checks.iter().map(|(it, ..)| it));
+        let inputs = conditions.chain(plan.computed.iter().map(|(_, it)| it)).flat_map(|formula| &formula.inputs);
+        let compared = plan.keys.iter().flat_map(|key| &key.fields).map(|(field, _)| field);
+        let periods = plan.timeline.iter().flat_map(|timeline| [&timeline.from, &timeline.to]);
+        let judged = plan.mandatory.iter().chain(plan.allowed.iter().map(|(field, _)| field));
+        inputs.chain(compared).chain(periods).chain(judged).for_each(|&field| is_needed[field] = true);
+        Plan { is_needed, ..plan }
     }
 
     fn field(&mut self, position: usize, at: &str) -> Result<(), String> {

@@ -5,9 +5,10 @@ use std::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
 
+use super::checker::Checker;
 use super::ledger::Standing;
 use super::plan::Plan;
-use super::row::{Checked, Checker};
+use super::row::Checked;
 use super::{Delivery, Files};
 use crate::report::Rule;
 use crate::sheet::Column;
@@ -51,11 +52,9 @@ impl Delivery {
         let (mut position, mut findings, mut flow) = (0, ledger.findings.iter().peekable(), ControlFlow::Continue(()));
         for matched in self.matched.iter().filter(|matched| matched.entity == entity) {
             let mut checker = Checker::new(plan, &matched.opened, matched.conventions);
+            checker.wants_all = true;
             let mut take = |batch: &Batch<'_>| {
-                checker.prepare(batch)?;
-                let mut checked = Checked::default();
-                for row in &batch.rows {
-                    checker.check(batch, row, &mut checked);
+                flow = checker.check(batch, |checker, row, checked| {
                     let mut fate = Fate::Filtered;
                     if checked.filter.is_none() {
                         while let Some(&finding) = findings.next_if(|finding| finding.row as usize == position) {
@@ -66,21 +65,18 @@ impl Delivery {
                         (fate, position) =
                             (if *standing == Standing::Skipped { Fate::Rejected } else { Fate::Passed }, position + 1);
                     }
-                    flow = take(&Reviewed {
+                    take(&Reviewed {
                         source: &matched.opened.name,
                         line: row.line,
                         fate,
                         plan,
-                        checked: &checked,
+                        checked,
                         layout: batch.layout,
                         conventions: checker.conventions(),
                         cells: batch.cells(row),
                         columns: &checker.columns,
-                    })?;
-                    if flow.is_break() {
-                        break;
-                    }
-                }
+                    })
+                })?;
                 Ok(flow)
             };
             matched.opened.read(files, &mut take).await?;

@@ -2,35 +2,15 @@
 
 use std::borrow::Cow;
 
-use super::Opened;
 use super::keys::comparable;
-use super::matching::{bind, column_names};
 use super::plan::{Plan, TimelinePlan};
 use crate::formula::Formula;
 use crate::report::Rule;
 use crate::staging::Action;
 use crate::table::{Family, FieldType, Misfit};
-use crate::tabular::{Batch, Conventions, Evidence, Layout, Row};
+use crate::tabular::Flaw;
 use crate::value::Time;
 use crate::wording::{excerpt, listed};
-
-/// The checking of one file's rows.
-pub(super) struct Checker<'a> {
-    plan: &'a Plan,
-    opened: &'a Opened,
-    /// The layout that the columns were found in. That of JSON grows.
-    layout: Option<Layout>,
-    /// For each field.
-    pub columns: Vec<Option<usize>>,
-    /// Each field that has a column, with that and its type.
-    bound: Vec<(usize, usize, FieldType)>,
-    /// The columns that have no field, and in which no value has been seen yet.
-    spare: Vec<usize>,
-    left_out: Vec<String>,
-    /// Where it is not given, it is taken from the first rows.
-    conventions: Option<Conventions>,
-    pub evidence: Evidence,
-}
 
 /// A row after its checks. One is used again and again, so that a good row allocates nothing.
 #[derive(Default)]
@@ -54,109 +34,34 @@ pub(super) struct Fault {
     pub path: Option<String>,
 }
 
-impl<'a> Checker<'a> {
-    pub fn new(plan: &'a Plan, opened: &'a Opened, conventions: Option<Conventions>) -> Self {
-        let (columns, bound, spare, left_out) = Default::default();
-        Self {
-            plan,
-            opened,
-            layout: None,
-            columns,
-            bound,
-            spare,
-            left_out,
-            conventions,
-            evidence: opened.layout.evidence(),
-        }
-    }
-
-    pub fn conventions(&self) -> Conventions {
-        self.conventions.unwrap_or_else(|| Conventions::pinned(&self.opened.format))
-    }
-
-    /// To be called before a batch's rows are checked. Fails with a sentence.
-    pub fn prepare(&mut self, batch: &Batch<'_>) -> Result<(), String> {
-        if self.layout.as_ref().is_none_or(|layout| layout.headings.len() != batch.layout.headings.len()) {
-            self.columns = bind(&self.plan.fields, self.layout.insert(batch.layout.clone()))?;
-            let bound = |(field, column): (usize, &Option<usize>)| {
-                Some((field, (*column)?, self.plan.fields[field].field_type))
-            };
-            self.bound = self.columns.iter().enumerate().filter_map(bound).collect();
-            self.spare = (0..batch.layout.headings.len()).filter(|&it| !self.columns.contains(&Some(it))).collect();
-        }
-        let is_used = |column: &mut usize| {
-            !batch.layout.headings[*column].is_empty()
-                || batch
-                    .rows
-                    .iter()
-                    .any(|row| row.flaw.is_none() && batch.cells(row).get(*column).is_some_and(|cell| !cell.is_blank()))
-        };
-        let used: Vec<usize> = self.spare.extract_if(.., is_used).collect();
-        if !used.is_empty() {
-            let names = column_names(batch.layout);
-            let new: Vec<_> =
-                used.into_iter().map(|column| names[column].clone()).filter(|it| !self.left_out.contains(it)).collect();
-            self.left_out.extend(new);
-        }
-        if self.conventions.is_none() && !batch.rows.is_empty() {
-            let mut evidence = self.evidence.clone();
-            batch.observe(&self.bound.iter().map(|&(_, column, of)| (column, of)).collect::<Vec<_>>(), &mut evidence);
-            self.conventions = Some(evidence.likely(&self.opened.format));
-        }
-        Ok(())
-    }
-
-    /// What the file lacks, and what it has too much.
-    pub fn notes(&self) -> impl Iterator<Item = String> {
-        let fields = self.plan.fields.iter().zip(&self.columns);
-        let absent: Vec<_> = fields
-            .filter(|(field, column)| !field.is_virtual() && column.is_none())
-            .map(|(field, _)| &field.name)
-            .collect();
-        let absent = (!absent.is_empty()).then(|| format!("There is no column for {}.", listed(&absent, "or")));
-        let left_out = (!self.left_out.is_empty())
-            .then(|| format!("Left out, as no field of {}: {}.", self.plan.name, listed(&self.left_out, "and")));
-        absent.into_iter().chain(left_out)
-    }
-
-    #[inline(always)]
-    pub fn check<'b>(&mut self, batch: &'b Batch<'_>, row: &Row, checked: &mut Checked<'b>) {
-        let (plan, cells, conventions) = (self.plan, batch.cells(row), self.conventions());
-        checked.start(plan.fields.len(), row.flaw.is_none());
-        if let Some(flaw) = &row.flaw {
-            let fault =
-                Fault { test: Plan::row_test(flaw.rule), message: flaw.message.clone(), path: Some(flaw.path.clone()) };
-            return checked.faults.push(fault);
-        }
-        for &(field, column, of) in &self.bound {
-            let Some(cell) = cells.get(column) else { continue };
-            match batch.layout.value(cell, of, conventions, &mut self.evidence) {
-                Ok(value) => checked.values[field] = value,
-                Err(misfit) => {
-                    let unbounded = batch.layout.value(cell, unbounded(of), conventions, &mut Evidence::default());
-                    checked.refuse(plan, field, misfit, unbounded.ok().flatten());
-                }
-            }
-        }
-        checked.enumerate(plan, |field| !plan.fields[field].is_virtual());
-        for (field, formula) in &plan.computed {
-            checked.compute(plan, *field, formula);
-        }
-        checked.filter = plan.filters.iter().position(|(filter, _)| checked.is_left_out_by(filter));
-        if checked.filter.is_none() {
-            checked.judge(plan);
-        }
-    }
-}
-
 impl<'b> Checked<'b> {
+    pub fn new(plan: &Plan) -> Self {
+        Self { values: vec![None; plan.fields.len()], ..Self::default() }
+    }
+
+    /// The delivered values are the caller's to replace.
     #[inline(always)]
-    fn start(&mut self, width: usize, is_whole: bool) {
-        self.values.clear();
-        self.values.resize_with(width, || None);
+    pub fn start(&mut self, plan: &Plan, flaw: Option<&Flaw>) {
+        plan.computed.iter().for_each(|&(field, _)| self.values[field] = None);
         self.unreadable.clear();
         self.faults.clear();
-        (self.filter, self.period, self.is_whole) = (None, None, is_whole);
+        (self.filter, self.period, self.is_whole) = (None, None, flaw.is_none());
+        if let Some(Flaw { rule, path, message }) = flaw {
+            self.faults.push(Fault { test: Plan::row_test(*rule), message: message.clone(), path: Some(path.clone()) });
+        }
+    }
+
+    /// Once the delivered values are in.
+    #[inline(always)]
+    pub fn finish(&mut self, plan: &Plan) {
+        self.enumerate(plan, |field| !plan.fields[field].is_virtual());
+        for (field, formula) in &plan.computed {
+            self.compute(plan, *field, formula);
+        }
+        self.filter = plan.filters.iter().position(|(filter, _)| self.is_left_out_by(filter));
+        if self.filter.is_none() {
+            self.judge(plan);
+        }
     }
 
     #[inline(always)]
@@ -243,7 +148,7 @@ impl<'b> Checked<'b> {
 
     /// A value that is only too long is still there for the other rules.
     #[cold]
-    fn refuse(&mut self, plan: &Plan, field: usize, misfit: Misfit, unbounded: Option<Cow<'b, str>>) {
+    pub fn refuse(&mut self, plan: &Plan, field: usize, misfit: Misfit, unbounded: Option<Cow<'b, str>>) {
         self.values[field] = unbounded.filter(|_| misfit.rule == Rule::Length);
         self.unreadable.extend(self.values[field].is_none().then_some(field));
         self.fail(plan, Plan::field_test(field, misfit.rule), misfit.message);
@@ -259,6 +164,6 @@ impl<'b> Checked<'b> {
     }
 }
 
-fn unbounded(field_type: FieldType) -> FieldType {
+pub(super) fn unbounded(field_type: FieldType) -> FieldType {
     if field_type.family() == Family::Text { FieldType::Text } else { field_type.with_length(None) }
 }

@@ -61,26 +61,26 @@ impl Joints {
 
 /// In order of their start, each period is held against the one before it that ends last.
 pub(super) fn compare(ledger: &mut Ledger, plan: &Plan, timeline: &TimelinePlan) {
-    let (periods, mut firsts) = (std::mem::take(&mut ledger.periods), ledger.keys[timeline.key].index().firsts);
+    let (periods, mut firsts) = (std::mem::take(&mut ledger.periods), ledger.keys[timeline.key].firsts(0));
     firsts.iter_mut().zip(&periods).filter(|(_, [start, end])| end <= start).for_each(|(first, _)| *first = NO_ROW);
-    let (mut rows, ends) = grouped(&firsts);
-    let mut group_start = 0;
-    for group_end in ends {
-        let group = &mut rows[std::mem::replace(&mut group_start, group_end) as usize..group_end as usize];
-        if group.len() < 2 {
-            continue;
-        }
-        group.sort_unstable_by_key(|&row| (periods[row as usize][0], row));
-        let mut longest = group[0];
-        for &row in &group[1..] {
-            let ([start, end], [_, reach]) = (periods[row as usize], periods[longest as usize]);
+    let ((rows, ends), mut group) = (grouped(&firsts), Vec::new());
+    drop(firsts);
+    let starts = std::iter::once(&0).chain(&ends);
+    for (&from, &to) in starts.zip(&ends).filter(|&(from, to)| to - from > 1) {
+        group.clear();
+        group.extend(rows[from as usize..to as usize].iter().map(|&row| (periods[row as usize], row)));
+        group.sort_unstable_by_key(|&([start, _], row)| (start, row));
+        let ([_, mut reach], mut longest) = group[0];
+        for &([start, end], row) in &group[1..] {
             ledger.joints.observe(reach, start);
             match timeline.gap {
                 _ if start < reach => ledger.find(plan, row, timeline.overlap, longest),
                 Some(gap) if start > reach => ledger.find(plan, row, gap, longest),
                 _ => {}
             }
-            longest = if end > reach { row } else { longest };
+            if end > reach {
+                (reach, longest) = (end, row);
+            }
         }
     }
     ledger.periods = periods;
@@ -101,7 +101,7 @@ impl Delivery {
         let (timeline, period) = (plan.timeline.as_ref()?, |row: u32| ledger.periods[row as usize]);
         let keys = &ledger.keys[timeline.key];
         let found = |test: Option<usize>| ledger.findings.iter().filter(move |it| Some(it.test as usize) == test);
-        let all = || keys.iter().filter(|&(row, key)| key.is_some() && period(row) != NO_PERIOD).map(|(row, _)| row);
+        let all = || keys.rows().filter(|&row| period(row) != NO_PERIOD);
         let reversed = all().filter(|&row| period(row)[1] <= period(row)[0]);
         let flagged =
             found(Some(timeline.overlap)).map(|it| it.row).chain(reversed).chain(found(timeline.gap).map(|it| it.row));
@@ -109,7 +109,8 @@ impl Delivery {
             flagged.chain(all()).take(KEYS_OFFERED * 20).map(|row| keys.shown(row)).collect();
         let key = key.or_else(|| offered.first().cloned()).unwrap_or_default();
 
-        let mut rows: Vec<u32> = keys.rows_shown_as(&key).filter(|&row| period(row) != NO_PERIOD).collect();
+        let mut rows = keys.rows_shown_as(&key);
+        rows.retain(|&row| period(row) != NO_PERIOD);
         rows.sort_unstable_by_key(|&row| (period(row)[0], row));
         let marks = |row: u32| {
             let [start, end] = period(row);
