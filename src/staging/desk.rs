@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use leptos::prelude::*;
 use schemawright_core::staging::Suggestion;
-use schemawright_core::staging::delivery::Source;
+use schemawright_core::staging::delivery::{Source, Status, Verdict};
 use schemawright_core::tabular::Medium;
 use schemawright_worker::Unpack;
 use schemawright_workspace::ModelId;
@@ -42,6 +42,7 @@ pub struct Held {
     pub files: Vec<File>,
     /// One for each file or sheet, once any workbooks are unpacked.
     pub parts: Option<(Vec<Source>, Vec<File>)>,
+    pub is_cancelled: bool,
 }
 
 impl Desk {
@@ -61,6 +62,19 @@ impl Desk {
         DESKS.with_borrow_mut(|desks| desks.entry(folder).or_insert_with_key(new).1)
     }
 
+    /// Staging is emptied first.
+    pub fn receive(self, held: Held) {
+        self.history.keep_overviews(Vec::new());
+        self.held.set(Some(held));
+        self.record(Status::Received, "It was not validated.".to_owned(), None);
+    }
+
+    pub fn record(self, status: Status, summary: String, verdict: Option<&Verdict>) {
+        if let Some(held) = self.held.get_untracked() {
+            self.history.record(&held.id, held.files.iter().map(File::name).collect(), status, summary, verdict);
+        }
+    }
+
     pub fn change_source(self, index: usize, change: impl FnOnce(&mut Source)) {
         self.held.write().as_mut().and_then(|held| held.parts.as_mut()?.0.get_mut(index)).map(change);
     }
@@ -68,7 +82,7 @@ impl Desk {
 
 impl Held {
     pub fn new(files: Vec<File>, parts: Option<(Vec<Source>, Vec<File>)>) -> Self {
-        Self { id: browser::unique_id(), files, parts }
+        Self { id: browser::unique_id(), files, parts, is_cancelled: false }
     }
 }
 

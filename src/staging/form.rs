@@ -46,7 +46,7 @@ impl Tab {
             "fields" => Some(Self::Fields),
             "primaryKey" | "uniqueKeys" | "checks" | "parents" => Some(Self::Rules),
             "timeline" => Some(Self::Timeline),
-            "filters" => Some(Self::Repairs),
+            "filters" | "emptyValues" => Some(Self::Repairs),
             "onViolation" => Some(Self::Actions),
             "format" | "samples" => Some(Self::Files),
             _ => None,

@@ -47,7 +47,7 @@ pub async fn infer_again(editing: Editing, desk: Desk, files: Vec<File>) -> Opti
 fn hand_over(desk: Desk, inferred: InferredStaging, held: Held) {
     desk.entity.set(0);
     desk.suggested.set(inferred.suggestions);
-    desk.held.set(Some(held));
+    desk.receive(held);
 }
 
 /// None once the user knows why there is none.
@@ -62,7 +62,9 @@ async fn infer(studio: Studio, files: Vec<File>) -> Option<(InferredStaging, Sta
             Err(Stop::Asks(_, question)) => {
                 // The model pins the answer, so it holds for all of the files.
                 let answer = ask(&question).await?;
-                sources.iter_mut().for_each(|Source { format, .. }| *format = format.or(&answer));
+                for Source { format, .. } in &mut sources {
+                    *format = format.or(&answer);
+                }
             }
             Err(Stop::Nested(place)) => {
                 dialog::choose("This data is nested", place, &[((), "Make a payload schema")]).await?;
@@ -72,7 +74,9 @@ async fn infer(studio: Studio, files: Vec<File>) -> Option<(InferredStaging, Sta
         }
     };
     let model = Version::read(&inferred.text, None).model?.staging()?.clone();
-    sources.iter_mut().for_each(|source| source.format = Format::default());
+    for source in &mut sources {
+        source.format = Format::default();
+    }
     Some((inferred, model, Held::new(files, Some((sources, blobs)))))
 }
 

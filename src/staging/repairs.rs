@@ -88,12 +88,14 @@ impl Preview {
     }
 
     fn of_filter(self, filter: Part<String>) -> AnyView {
-        let text = filter.watch(String::clone);
+        let own: Option<usize> = filter.pointer().rsplit('/').next().and_then(|index| index.parse().ok());
         self.view(filter, move |page, row| {
-            let is_own = page.sheet.rows[row].last()?.as_ref()?.ends_with(&*text.read());
-            let is_left_out = page.fates[row] == Fate::Filtered;
-            (is_own || !is_left_out)
-                .then(|| (Some(if is_left_out { "left out" } else { "kept" }.to_owned()), is_left_out))
+            let (outcome, stands_out) = match page.filters[row] {
+                None if page.fates[row] == Fate::Rejected => ("rejected", false),
+                None => ("kept", false),
+                other => ("left out", (other == own).then_some(true)?),
+            };
+            Some((Some(outcome.to_owned()), stands_out))
         })
     }
 }
@@ -167,7 +169,25 @@ pub fn form(entity: Part<StagingEntity>, preview: Preview) -> AnyView {
             (expression("Keep rows where", "status <> 'draft'", filter), preview.of_filter(filter)).into_any()
         },
     );
-    (inputs::group("Computed fields", heading.into_any(), list.into_any()), filters).into_any()
+    (inputs::group("Computed fields", heading.into_any(), list.into_any()), filters, empty_values(entity)).into_any()
+}
+
+fn empty_values(entity: Part<StagingEntity>) -> AnyView {
+    let heading = view! { <h2>"Placeholders"</h2> {inputs::hint("Words that stand for no value, in any field that is not text.")} };
+    let read =
+        |text: &str| Ok(text.split(',').map(str::trim).filter(|word| !word.is_empty()).map(str::to_owned).collect());
+    let input = inputs::spelt(
+        "Read as empty",
+        "n/a, -",
+        part!(entity.empty_values as "emptyValues"),
+        |words| words.join(", "),
+        read,
+    );
+    inputs::group(
+        "Placeholders",
+        heading.into_any(),
+        view! { <div class="inputs"><div class="wide">{input}</div></div> }.into_any(),
+    )
 }
 
 fn computed(entity: Part<StagingEntity>, position: usize, preview: Preview) -> impl IntoView {

@@ -72,7 +72,15 @@ pub fn timeline(entity: Part<StagingEntity>) -> AnyView {
     let dates = field_names(entity, |field| field.field_type.has_date());
     let first = move || {
         let [from, to] = [0, 1].map(|index| dates.read_untracked().get(index).cloned().unwrap_or_default());
-        Timeline { from, to, ..Timeline::default() }
+        let first = untrack(|| {
+            entity.with(|it| {
+                it.fields
+                    .iter()
+                    .find(|field| !field.field_type.has_date() && it.primary_key != [field.name.clone()])
+                    .cloned()
+            })
+        });
+        Timeline { key: first.flatten().into_iter().map(|field| field.name).collect(), from, to, gaps: false }
     };
     let about = "A period includes its start and not its end. An empty end is open.";
     inputs::optional("Rows have a period", about, part!(entity.timeline), first, move |timeline| {

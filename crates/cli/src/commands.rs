@@ -52,14 +52,23 @@ pub fn infer(data: &Data, name: Option<String>, kind: Option<Kind>) -> Result<Ve
     Ok(Verdict::of(inferred.notes.iter().any(Diagnostic::is_error)))
 }
 
-pub fn validate(models: &Models, data: &Data, output: Output, entities: &[String]) -> Result<Verdict> {
+pub fn validate(
+    models: &Models,
+    data: &Data,
+    output: Output,
+    entities: &[String],
+    of: Option<&str>,
+) -> Result<Verdict> {
     let has_rows = data.files.iter().all(|file| tables::has_rows(file));
     let likely = if has_rows { &[Kind::Table, Kind::Staging][..] } else { &WITH_MESSAGES };
     let Some(mut selection) = models::select(models, likely)? else { return Ok(Verdict::HasErrors) };
     if let Some(staging) = deliveries::model_for(&mut selection, data)? {
-        return deliveries::validate(staging, data, output, entities);
+        return deliveries::validate(staging, data, output, entities, of);
     }
-    ensure!(output != Output::Rejected && entities.is_empty(), "--rejected and --entity are for staging models");
+    ensure!(
+        output != Output::Rejected && entities.is_empty() && of.is_none(),
+        "--rejected, --entity and --of are for staging models"
+    );
     let report = match (selection.models().all(|model| model.table().is_some()), output) {
         (true, _) => tables::validate(&selection, data, output)?,
         (false, Output::Report { .. }) => run(&message_type(&selection)?, data, (), |()| Ok(()))?,

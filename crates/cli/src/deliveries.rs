@@ -2,12 +2,11 @@
 
 use std::fs::File;
 use std::io::{Read, Seek, Write, stdout};
-use std::ops::ControlFlow;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use futures::executor::block_on;
 use schemawright_core::model::Model;
-use schemawright_core::staging::delivery::{Delivery, Fate, Files, Source, Status, Stop, Target};
+use schemawright_core::staging::delivery::{Delivery, Fate, Files, Source, Status, Stop, Taker, Target};
 use schemawright_core::staging::{self, Staging, Suggestion};
 use schemawright_core::tabular::{Medium, folded};
 use schemawright_core::text;
@@ -50,7 +49,8 @@ pub fn model_for(selection: &mut Selection, data: &Data) -> Result<Option<Stagin
     }
 }
 
-pub fn validate(model: Staging, data: &Data, output: Output, entities: &[String]) -> Result<Verdict> {
+pub fn validate(model: Staging, data: &Data, output: Output, entities: &[String], of: Option<&str>) -> Result<Verdict> {
+    ensure!(of.is_none_or(|name| model.position(name).is_some()), "--of names no entity of {}", model.name);
     let mut delivered = Delivered::open(data)?;
     entities.iter().try_for_each(|choice| delivered.direct(choice))?;
     let delivery =
@@ -73,23 +73,30 @@ pub fn validate(model: Staging, data: &Data, output: Output, entities: &[String]
     if let Output::Report { .. } = output {
         write!(stdout(), "{report}")?;
     } else {
-        let (fate, format) =
-            if output == Output::Rows { (Fate::Passed, RowFormat::Ndjson) } else { (Fate::Rejected, RowFormat::Csv) };
-        for entity in (0..delivery.model.entities.len())
-            .filter(|&it| !verdict.missing.contains(&delivery.model.entities[it].name))
-        {
-            let mut failure = Ok(());
-            let mut print = |bytes: &[u8]| {
-                failure = stdout().write_all(bytes);
-                failure.as_ref().map_err(ToString::to_string).copied()
-            };
-            let written = block_on(delivered_rows::write(&delivery, (entity, fate), format, &delivered, &mut print));
-            failure?;
-            written.map_err(|why| anyhow!(why))?;
-        }
+        print_rows(&delivery, &delivered, output, of)?;
         eprint!("{report}");
     }
     Ok(Verdict::of(verdict.status == Status::Refused))
+}
+
+fn print_rows(delivery: &Delivery, delivered: &Delivered, output: Output, of: Option<&str>) -> Result<()> {
+    let (fate, format) =
+        if output == Output::Rows { (Fate::Passed, RowFormat::Ndjson) } else { (Fate::Rejected, RowFormat::Csv) };
+    let is_wanted = |name: &String| of.map_or(!delivery.verdict.missing.contains(name), |of| of == name);
+    let entities: Vec<_> = (0..).zip(&delivery.model.entities).filter(|(_, entity)| is_wanted(&entity.name)).collect();
+    ensure!(entities.len() == 1 || format == RowFormat::Ndjson, "CSV has one header; choose an entity with --of");
+    for (entity, _) in entities {
+        // The error is kept as it is, so that a closed pipe is known for one.
+        let mut printed = Ok(());
+        let mut print = |bytes: &[u8]| {
+            printed = stdout().write_all(bytes);
+            printed.as_ref().map_err(ToString::to_string).copied()
+        };
+        let written = block_on(delivered_rows::write(delivery, (entity, fate), format, delivered, &mut print));
+        printed?;
+        written.map_err(|why| anyhow!(why))?;
+    }
+    Ok(())
 }
 
 pub fn infer(data: &Data, name: Option<&str>) -> Result<Verdict> {
@@ -105,7 +112,9 @@ pub fn infer(data: &Data, name: Option<&str>) -> Result<Verdict> {
 fn print_suggestions(suggestions: &[Suggestion]) {
     for Suggestion { entity, sentence, repairs } in suggestions {
         eprintln!("suggested: {}", printable(&format!("{entity}: {sentence}")));
-        repairs.iter().for_each(|repair| eprintln!("  {}", printable(&repair.label())));
+        for repair in repairs {
+            eprintln!("  {}", printable(&repair.label()));
+        }
     }
 }
 
@@ -160,11 +169,7 @@ impl Delivered {
 }
 
 impl Files for Delivered {
-    async fn read(
-        &self,
-        index: usize,
-        take: &mut dyn FnMut(&[u8]) -> Result<ControlFlow<()>, String>,
-    ) -> Result<(), String> {
+    async fn read(&self, index: usize, take: Taker<'_>) -> Result<(), String> {
         let (mut file, name) = (&self.files[index], self.sources[index].name());
         file.rewind().map_err(|why| why.to_string())?;
         let size = file.metadata().ok().map(|it| it.len());

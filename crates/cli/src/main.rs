@@ -64,6 +64,9 @@ enum Command {
         /// The staging entity that a file or a sheet is for; with none after the =, it is left out
         #[arg(long = "entity", value_name = "FILE=ENTITY")]
         entities: Vec<String>,
+        /// Print the rows of this staging entity alone
+        #[arg(long, value_name = "ENTITY")]
+        of: Option<String>,
     },
     /// Prints the documents that a replication entity makes of a database, as NDJSON
     Replicate {
@@ -189,10 +192,16 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Check { file, json } => commands::check(&file, json),
         Command::Infer { data, name, kind } => commands::infer(&data, name, kind),
-        Command::Validate { models, data, json, rows, rejected, entities } => {
+        Command::Validate { models, data, json, rows, rejected, entities, of } => {
             let chosen =
                 [(rows, Output::Rows), (rejected, Output::Rejected)].into_iter().find(|&(is_chosen, _)| is_chosen);
-            commands::validate(&models, &data, chosen.map_or(Output::Report { json }, |(_, output)| output), &entities)
+            commands::validate(
+                &models,
+                &data,
+                chosen.map_or(Output::Report { json }, |(_, output)| output),
+                &entities,
+                of.as_deref(),
+            )
         }
         Command::Replicate { models, database, since, reverse } => {
             entities::replicate(&models, &database, since.as_deref(), reverse)

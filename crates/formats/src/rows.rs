@@ -106,7 +106,7 @@ impl RowWriter {
                 (None, true) => out.extend_from_slice(b"null"),
                 (None, false) => {}
                 (Some((plain, Manner::Bare)), _) | (Some((plain, Manner::Word)), false) => {
-                    out.extend_from_slice(plain.as_bytes())
+                    out.extend_from_slice(plain.as_bytes());
                 }
                 (Some((text, _)), true) => write_json_text(text, out),
                 (Some((text, manner)), false) => write_csv_text(text, manner, out),

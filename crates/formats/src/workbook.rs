@@ -2,7 +2,7 @@
 
 use std::io::{self, Cursor, Read};
 
-use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx};
+use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Style, Xlsx};
 use schemawright_core::tabular::Medium;
 use schemawright_core::value::Decimal;
 
@@ -28,8 +28,9 @@ pub fn unpack(bytes: &[u8], take: &mut dyn FnMut(usize, &str) -> Result<(), Stri
     for (position, name) in names.iter().enumerate() {
         let mut cells = workbook.worksheet_cells_reader(name).map_err(unreadable)?;
         let (mut line, mut row) = (0, Vec::new());
-        while let Some(cell) = cells.next_cell().map_err(unreadable)? {
-            let Some(spelt) = spelt(cell.get_value()) else { continue };
+        let widths: Vec<usize> = cells.styles().iter().map(padded_width).collect();
+        while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(unreadable)? {
+            let Some(spelt) = spelt(cell.get_value(), widths.get(style).copied().unwrap_or(0)) else { continue };
             let (number, column) = cell.get_position();
             if number < line || number >= LAST_ROW || column >= LAST_COLUMN {
                 return Err(unreadable(format!("row {} of {name} is out of place", u64::from(number) + 1)));
@@ -77,11 +78,20 @@ fn ensure_within_limits(bytes: &[u8]) -> Result<(), String> {
     Ok(())
 }
 
+/// A format such as `00000` gives codes the leading zeros that their cells have lost.
+fn padded_width(style: &Style) -> usize {
+    let code = style.number_format.as_ref().map_or("", |format| &format.format_code);
+    if code.bytes().all(|byte| byte == b'0') { code.len().min(255) } else { 0 }
+}
+
 /// With whether it is text. None if the cell is empty.
-fn spelt(value: &DataRef<'_>) -> Option<(String, bool)> {
+fn spelt(value: &DataRef<'_>, width: usize) -> Option<(String, bool)> {
     Some(match value {
         DataRef::Empty => return None,
         DataRef::Int(integer) => (integer.to_string(), false),
+        DataRef::Float(float) if width > 1 && float.fract() == 0.0 && (0.0..1e15).contains(float) => {
+            (format!("{float:0width$}"), true)
+        }
         DataRef::Float(float) => number(*float),
         DataRef::Bool(truth) => (truth.to_string(), false),
         DataRef::DateTime(time) => (moment(time), false),

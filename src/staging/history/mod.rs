@@ -28,10 +28,12 @@ pub struct History {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Entry {
     pub id: String,
     pub delivery: String,
+    /// Whether the same files had another verdict before.
+    pub is_revision: bool,
     /// In milliseconds since 1970.
     pub time: f64,
     pub files: Vec<String>,
@@ -67,7 +69,7 @@ impl History {
         self.read(&format!("reports/{}", entry.id)).await.pop()
     }
 
-    /// A delivery gets another entry when a change of the model or of the match gives it another status.
+    /// A delivery keeps its first verdict. What comes of changing the model or the match is one more entry, the latest.
     pub fn record(
         self,
         delivery: &str,
@@ -79,15 +81,19 @@ impl History {
         let mut entries = self.entries.write();
         let entries = entries.get_or_insert_default();
         let latest = entries.first().filter(|latest| latest.delivery == delivery);
-        if latest.is_some() && status == Status::Received {
+        let is_unchanged = latest.is_some_and(|it| !it.is_revision && (it.status, &it.summary) == (status, &summary));
+        if is_unchanged || (status == Status::Cancelled && latest.is_some_and(|it| it.status != Status::Received)) {
             return;
         }
-        let replaced =
-            latest.is_some_and(|latest| [status, Status::Received].contains(&latest.status)).then(|| entries.remove(0));
-        let (id, time) = replaced.map_or_else(|| (unique_id(), js_sys::Date::now()), |entry| (entry.id, entry.time));
-        let entry = Entry { id, delivery: delivery.to_owned(), time, files, status, summary };
-        let mut writes = vec![(format!("entries/{}/entry", entry.id), json(&entry))];
-        writes.extend(verdict.map(|verdict| (format!("reports/{}/report", entry.id), json(verdict))));
+        let is_revision = latest.is_some_and(|latest| latest.is_revision || latest.status != Status::Received);
+        let replaced = latest
+            .is_some_and(|latest| latest.is_revision || latest.status == Status::Received)
+            .then(|| entries.remove(0));
+        let (id, time) = (replaced.map_or_else(unique_id, |entry| entry.id), js_sys::Date::now());
+        let entry = Entry { id, delivery: delivery.to_owned(), is_revision, time, files, status, summary };
+        let report = format!("reports/{}", entry.id);
+        let report = verdict.map_or((report.clone(), None), |verdict| (format!("{report}/report"), json(verdict)));
+        let mut writes = vec![(format!("entries/{}/entry", entry.id), json(&entry)), report];
         entries.insert(0, entry);
         for Entry { id, .. } in entries.drain(entries.len().min(KEPT)..) {
             writes.extend(["entries", "reports"].map(|folder| (format!("{folder}/{id}"), None)));

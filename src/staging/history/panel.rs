@@ -40,6 +40,7 @@ pub fn Panel(editing: Editing, history: History) -> impl IntoView {
 
 fn line(editing: Editing, history: History, entry: Entry) -> impl IntoView {
     let (status, when, files, summary) = (entry.status, entry.when(), entry.files.join(", "), entry.summary.clone());
+    let revision = entry.is_revision.then_some("Tried again. ");
     let has_report = matches!(status, Status::Accepted | Status::AcceptedWithFindings | Status::Refused);
     let open = move |_| {
         let entry = entry.clone();
@@ -50,7 +51,7 @@ fn line(editing: Editing, history: History, entry: Entry) -> impl IntoView {
             <span class=format!("badge {}", tone(status))>{status.label()}</span>
             <strong>{files}</strong>
             <time class="hint">{when}</time>
-            <p>{summary}</p>
+            <p>{revision} {summary}</p>
             {has_report.then(|| view! { <button on:click=open>"Report"</button> })}
         </li>
     }

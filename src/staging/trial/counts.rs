@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use schemawright_core::staging::delivery::RuleCount;
 use schemawright_core::staging::{Action, Handling};
 use strum::VariantArray;
+use web_sys::HtmlInputElement;
 
 use super::Run;
 use crate::editor::Editing;
@@ -21,7 +22,7 @@ pub fn Counts(editing: Editing, run: Run) -> impl IntoView {
     let key = |it: &RuleCount| (it.entity.clone(), it.rule.name(), it.path.clone(), it.of.clone());
     let row = move |first: RuleCount| {
         let count = Memo::new(move |_| rules.read().iter().find(|it| key(it) == key(&first)).unwrap_or(&first).clone());
-        row(editing, count, has_several)
+        row(editing, run, count, has_several)
     };
     view! {
         <Show when=move || !rules.read().is_empty() fallback=|| view! { <p class="empty-state">"No rule is broken."</p> }>
@@ -31,11 +32,12 @@ pub fn Counts(editing: Editing, run: Run) -> impl IntoView {
                     <tbody><For each=move || rules.get() key children=row /></tbody>
                 </table>
             </div>
+            <p class="hint counts-hint">"A count over its threshold refuses the delivery, whatever the action."</p>
         </Show>
     }
 }
 
-fn row(editing: Editing, count: Memo<RuleCount>, has_several: Memo<bool>) -> impl IntoView {
+fn row(editing: Editing, run: Run, count: Memo<RuleCount>, has_several: Memo<bool>) -> impl IntoView {
     let RuleCount { entity, rule, path, of, .. } = count.get_untracked();
     let subject = if path.split(", ").any(|field| field == of) { path } else { of };
     let label = format!("{} {subject}", rule.name()).trim().to_owned();
@@ -53,13 +55,18 @@ fn row(editing: Editing, count: Memo<RuleCount>, has_several: Memo<bool>) -> imp
             Some(())
         });
     };
-    let on_threshold = move |event| match event_target_value(&event).trim().parse() {
-        Ok(threshold) => handle(&|it| it.threshold = threshold),
-        Err(_) => toast("A threshold is a whole number from 0."),
+    let threshold = move || count.read().threshold.map(|it| it.to_string()).unwrap_or_default();
+    let on_threshold = move |event| {
+        let input = event_target::<HtmlInputElement>(&event);
+        if let Ok(typed) = input.value().trim().parse() {
+            return handle(&|it| it.threshold = typed);
+        }
+        input.set_value(&threshold());
+        toast("A threshold is a count: a whole number from 0.");
     };
     let options =
         Action::VARIANTS.iter().filter(|action| action.suits(rule)).map(|&it| (it, it.label().to_owned())).collect();
-    let is_fixed = !Handling::RULES.contains(&rule);
+    let is_fixed = move || !Handling::RULES.contains(&rule) || run.subject.read().is_none();
     view! {
         <tr>
             <td>{rule.name()}</td>
@@ -67,7 +74,7 @@ fn row(editing: Editing, count: Memo<RuleCount>, has_several: Memo<bool>) -> imp
             <td class="number" class:bad=move || count.read().refuses() title=move || count.read().refuses().then_some("Over the threshold")>{move || count.read().count.to_string()}</td>
             <td><Choice options value=Signal::derive(move || count.read().action) on_change=move |action| handle(&|it| it.action = action) attr:aria-label=format!("Action for {label}") attr:disabled=is_fixed /></td>
             <td>
-                <input type="text" inputmode="numeric" placeholder="none" disabled=is_fixed aria-label=format!("Threshold for {label}") prop:value=move || count.read().threshold.map(|it| it.to_string()).unwrap_or_default() on:change=on_threshold />
+                <input type="text" inputmode="numeric" placeholder="none" disabled=is_fixed aria-label=format!("Threshold for {label}") prop:value=threshold on:change=on_threshold />
             </td>
         </tr>
     }

@@ -29,7 +29,7 @@ pub fn Panel(editing: Editing, desk: Desk) -> impl IntoView {
     let has_samples =
         super::model(editing).watch(|model| model.entities.iter().any(|it| !it.samples.trim().is_empty()));
     let infer = move |_| {
-        run.subject.get().into_iter().for_each(|held| task::spawn(import::infer_again(editing, desk, held.files)))
+        run.subject.get().into_iter().for_each(|held| task::spawn(import::infer_again(editing, desk, held.files)));
     };
     let question = move || {
         if let State::Asks(source, question) = run.state.get() {
@@ -112,23 +112,26 @@ fn Summary(run: Run) -> impl IntoView {
     let is_running = Memo::new(move |_| matches!(run.state.get(), State::Running(_)));
     let sentence = move || match run.state.get() {
         State::NoFiles => "Drop the files of a delivery here: CSV, TSV, XLSX or flat JSON.".to_owned(),
-        State::Unfit => "Fix the model's errors, or infer it from the files.".to_owned(),
+        State::Unfit => "The model has errors, so the files wait.".to_owned(),
         State::Running(Status::Received) => "Loading…".to_owned(),
         State::Running(_) => "Comparing keys and periods…".to_owned(),
-        State::Asks(_, question) => question.to_string(),
+        State::Asks(source, question) => {
+            let name = run.subject.read().as_ref().and_then(|held| Some(held.parts.as_ref()?.0.get(source)?.name()));
+            format!("{}: {question}", name.unwrap_or_default())
+        }
         State::Failed(why) => format!("The load failed. {why}"),
         State::Cancelled => "Cancelled.".to_owned(),
         State::Done => run.verdict.read().as_ref().map(|verdict| verdict.summary()).unwrap_or_default(),
     };
     view! {
-        <div class=move || format!("summary {}", run.status().map_or("", tone))>
+        <div class=move || format!("summary {}", if matches!(run.state.get(), State::Asks(..)) { "fair" } else { run.status().map_or("", tone) })>
             <p role="status">{sentence}</p>
             <Show when=move || is_running.get()>
                 <progress aria-label="Loaded so far" value=run.progress></progress>
-                <button aria-label="Cancel the delivery" on:click=move |_| run.cancel()>"Cancel"</button>
+                <button aria-label="Cancel the delivery" disabled=move || !run.is_delivery() on:click=move |_| run.cancel()>"Cancel"</button>
             </Show>
             <Show when=move || run.state.get() == State::Cancelled>
-                <button on:click=move |_| run.again()>"Run again"</button>
+                <button on:click=move |_| run.set_cancelled(false)>"Run again"</button>
             </Show>
         </div>
     }

@@ -90,7 +90,7 @@ fn downloads(editing: Editing, Shown { run, entity, .. }: Shown, name: &str) -> 
     let action = |(label, icon, fate, format, extension)| {
         let file = format!("{name}.{extension}");
         Action::new(label, icon, move || {
-            task::spawn(download(run, (entity.get_untracked(), fate), format, file.clone()))
+            task::spawn(download(run, (entity.get_untracked(), fate), format, file.clone()));
         })
         .hint(name)
     };

@@ -15,7 +15,11 @@ pub fn rows(Shown { run, entity, overview }: Shown) -> AnyView {
     let (only_bad, starts) = (RwSignal::new(false), RwSignal::new(Vec::<usize>::new()));
     let (skip, has_files) =
         (Memo::new(move |_| starts.read().last().copied().unwrap_or(0)), Memo::new(move |_| run.job.read().is_some()));
-    Effect::watch(move || (entity.get(), only_bad.get()), move |_, _, _| starts.set(Vec::new()), false);
+    Effect::watch(
+        move || (entity.get(), only_bad.get(), run.job.track()),
+        move |_, _, _| starts.set(Vec::new()),
+        false,
+    );
     let read = worker::derive_on(move || {
         let ((delivery, blobs), paging) = (run.job.get()?, Paging { only_bad: only_bad.get(), skip: skip.get() });
         Some((ShowRows { delivery, entity: entity.get(), paging }, blobs))

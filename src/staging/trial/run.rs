@@ -41,7 +41,6 @@ pub struct Run {
     pub subject: RwSignal<Option<Held>, LocalStorage>,
     wants_samples: RwSignal<bool>,
     of_samples: RwSignal<Arc<Vec<Overview>>>,
-    is_cancelled: RwSignal<bool>,
 }
 
 impl Run {
@@ -67,15 +66,22 @@ impl Run {
             subject: RwSignal::new_local(desk.held.get_untracked()),
             wants_samples,
             of_samples: RwSignal::default(),
-            is_cancelled: RwSignal::new(false),
         };
-        Effect::new(move || run.subject.set(desk.held.get().or_else(of_samples)));
+        Effect::new(move |before: Option<Option<String>>| {
+            let delivery = desk.held.read().as_ref().map(|held| held.id.clone());
+            if before.is_some_and(|before| before != delivery) {
+                run.verdict.set(None);
+                run.job.set(None);
+            }
+            run.subject.set(desk.held.get().or_else(of_samples));
+            delivery
+        });
         let latest = Memo::new(move |_| desk.held.read().is_none().then(|| desk.history.latest()).flatten());
         // Running again drops the job before, which is all that cancelling takes.
         Effect::new(move || {
             run.progress.set(0.0);
             let Some(held) = run.subject.get() else { return spawn_owned(run.recall(latest.get())) };
-            run.state.set(match (run.is_cancelled.get(), &held.parts) {
+            run.state.set(match (held.is_cancelled, &held.parts) {
                 (true, _) => State::Cancelled,
                 (_, None) => {
                     spawn_owned(run.unpack(held));
@@ -94,31 +100,26 @@ impl Run {
         run
     }
 
-    /// Staging is emptied first.
     pub fn request(self, files: Vec<File>) {
         if !files.is_empty() {
-            self.empty();
             self.state.set(State::Running(Status::Received));
-            self.desk.history.keep_overviews(Vec::new());
-            self.desk.held.set(Some(Held::new(files, None)));
-            self.record(Status::Received, "It was not validated.".to_owned(), None);
+            self.desk.receive(Held::new(files, None));
         }
     }
 
     pub fn try_samples(self) {
-        self.empty();
         self.desk.held.set(None);
         self.wants_samples.set(true);
     }
 
     pub fn cancel(self) {
         worker::stop(Worker::Workbook);
-        self.is_cancelled.set(true);
-        self.record(Status::Cancelled, String::new(), None);
+        self.set_cancelled(true);
+        self.desk.record(Status::Cancelled, String::new(), None);
     }
 
-    pub fn again(self) {
-        self.is_cancelled.set(false);
+    pub fn set_cancelled(self, is_cancelled: bool) {
+        self.desk.held.write().iter_mut().for_each(|held| held.is_cancelled = is_cancelled);
     }
 
     pub fn forget(self, taken: &Suggestion) {
@@ -126,18 +127,14 @@ impl Run {
         forget(&mut self.desk.suggested.write());
         self.verdict.write().iter_mut().for_each(|verdict| forget(&mut Arc::make_mut(verdict).suggestions));
         for overviews in [self.of_samples, self.desk.history.overviews] {
-            Arc::make_mut(&mut *overviews.write()).iter_mut().for_each(|overview| forget(&mut overview.suggestions));
+            for overview in Arc::make_mut(&mut *overviews.write()).iter_mut() {
+                forget(&mut overview.suggestions);
+            }
         }
     }
 
     pub fn is_delivery(self) -> bool {
         self.desk.held.read().is_some()
-    }
-
-    fn empty(self) {
-        self.verdict.set(None);
-        self.job.set(None);
-        self.is_cancelled.maybe_update(std::mem::take);
     }
 
     /// Shows what is kept of the latest delivery.
@@ -175,7 +172,7 @@ impl Run {
             }
             Ok(Err(Stop::Nested(why) | Stop::Failed(why))) | Err(why) => return self.fail(why),
         };
-        self.record(verdict.status, verdict.report.summary(), Some(&verdict));
+        self.desk.record(verdict.status, verdict.numbers(), Some(&verdict));
         self.verdict.set(Some(verdict.into()));
         self.job.set(Some((job.clone(), blobs.clone())));
         self.state.set(State::Done);
@@ -198,15 +195,9 @@ impl Run {
     }
 
     fn fail(self, why: String) {
-        self.record(Status::Failed, why.clone(), None);
+        self.desk.record(Status::Failed, why.clone(), None);
         self.verdict.set(None);
         self.state.set(State::Failed(why));
-    }
-
-    fn record(self, status: Status, summary: String, verdict: Option<&Verdict>) {
-        if let Some(held) = self.desk.held.get_untracked() {
-            self.desk.history.record(&held.id, held.files.iter().map(File::name).collect(), status, summary, verdict);
-        }
     }
 }
 

@@ -39,7 +39,7 @@ pub fn Sources(editing: Editing, run: Run) -> impl IntoView {
                 <strong>{name}</strong>
                 <span class="hint">{move || report.get().filter(|it| it.entity.is_some()).map(|it| counted(it.records, "row"))}</span>
                 {afresh(target)}
-                <p class="hint">{move || report.get().map(|report| report.notes.join(" "))}</p>
+                <p class="hint" class:doubtful=move || report.get().is_some_and(|it| it.is_doubtful)>{move || report.get().map(|report| report.notes.join(" "))}</p>
             </li>
         }
     };
@@ -49,7 +49,9 @@ pub fn Sources(editing: Editing, run: Run) -> impl IntoView {
         let kept = run.desk.history.latest().filter(|_| run.subject.read().is_none());
         let sentences = [
             missing.map(|it| format!("Nothing was delivered for {it}.")),
-            kept.map(|it| format!("Delivered on {}.", it.when())),
+            kept.map(|it| {
+                format!("This is the verdict of {}. To try changes to the model, choose the files again.", it.when())
+            }),
         ];
         let remark = sentences.into_iter().flatten().collect::<Vec<_>>().join(" ");
         (!remark.is_empty()).then(|| view! { <li><p class="hint">{remark}</p></li> })

@@ -30,7 +30,7 @@ pub fn Suggestions(editing: Editing, run: Run) -> impl IntoView {
         desk.held
             .get()
             .into_iter()
-            .for_each(|held| task::spawn(kinds::import(Kind::Payload, editing.studio, held.files)))
+            .for_each(|held| task::spawn(kinds::import(Kind::Payload, editing.studio, held.files)));
     };
     view! {
         <Show when=move || nested.get() || !offered.read().is_empty()>

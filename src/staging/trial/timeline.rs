@@ -24,7 +24,7 @@ pub fn timeline(Shown { run, entity, .. }: Shown) -> AnyView {
         _ if run.job.read().is_none() => format!("{FILES_AGAIN} to see their periods."),
         None => "Reading…".to_owned(),
         Some(Err(why)) => why,
-        Some(Ok(_)) => "This entity has no timeline. Give it one in the form.".to_owned(),
+        Some(Ok(_)) => "The entity that is shown has no timeline.".to_owned(),
     };
     let keys = move || {
         periods.get().into_iter().flat_map(|it| it.keys).map(|key| view! { <option value=key></option> }).collect_view()

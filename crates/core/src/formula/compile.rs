@@ -1,8 +1,8 @@
 //! Finds the type of each part of an expression, and says what does not fit.
 
 use super::{Kind, Node, Step, Value};
-use crate::sql::{Expression, Function, Operator};
-use crate::table::{Field, FieldType};
+use crate::sql::{Dialect, Expression, Function, Operator};
+use crate::table::{Field, FieldType, name_in_expression};
 use crate::value::{DatePattern, Decimal};
 use crate::wording::{intended, quoted};
 
@@ -44,6 +44,16 @@ impl Compiler<'_> {
                 Ok(Node { kind: Kind::of(*to), step: Step::Cast(*to), operands })
             }
         }
+    }
+
+    /// The sentence on a name with spaces or signs that stands in `text` as it is.
+    pub fn unquoted_name(&self, text: &str) -> Option<String> {
+        let mut written =
+            self.fields.iter().map(|field| (&field.name, name_in_expression(&field.name, Dialect::Standard)));
+        let is_bare = |(name, written): &(&String, String)| {
+            name.contains([' ', '-', '.', '%', '/', '(']) && text.contains(*name) && !text.contains(written)
+        };
+        written.find(is_bare).map(|(_, written)| format!("Put this name in double quotes: {written}."))
     }
 
     fn field(&mut self, name: &str) -> Compiled {

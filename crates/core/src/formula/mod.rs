@@ -89,7 +89,8 @@ impl Formula {
         finish: impl FnOnce(Node) -> Result<Node, String>,
     ) -> Result<Self, String> {
         let mut compiler = Compiler { fields, place, inputs: Vec::new() };
-        let root = finish(compiler.node(&Expression::parse_repair(text)?)?)?;
+        let root = Expression::parse_repair(text).and_then(|expression| compiler.node(&expression)).and_then(finish);
+        let root = root.map_err(|why| compiler.unquoted_name(text).unwrap_or(why))?;
         Ok(Self { root, inputs: compiler.inputs })
     }
 

@@ -16,7 +16,7 @@ pub(super) fn ensure_room(length: usize) -> Result<(), Misfit> {
     }
 }
 
-/// As in SQLite and DuckDB, a negative start counts from the end, and a negative length goes backwards.
+/// As in SQLite and `DuckDB`, a negative start counts from the end, and a negative length goes backwards.
 pub(super) fn substring(text: Cow<'_, str>, start: i64, length: Option<i64>) -> Cow<'_, str> {
     let start = if start < 0 { i64::try_from(text.chars().count()).unwrap_or(0) + start } else { start - 1 };
     let offset =

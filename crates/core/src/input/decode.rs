@@ -1,6 +1,7 @@
 //! Bytes to text. JSON is UTF-8, or UTF-16 after a byte-order mark, with any line ends; other files are in any encoding.
 
 use std::borrow::Cow;
+use std::str::Utf8Chunk;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{DecoderResult, Encoding, UTF_8};
@@ -67,17 +68,21 @@ impl AnyDecoder {
     pub fn append(&mut self, bytes: &[u8], is_last: bool, text: &mut String) {
         if let Some(decoder) = &mut self.decoder {
             self.has_failed |= !append(decoder, bytes, is_last, text);
-        } else if self.waiting.is_empty() && bytes.is_ascii() {
-            append(&mut UTF_8.new_decoder_without_bom_handling(), bytes, true, text);
+            return;
+        }
+        let ascii = if !self.waiting.is_empty() {
+            0
+        } else if bytes.is_ascii() {
+            bytes.len()
         } else {
-            self.waiting.extend_from_slice(bytes);
-            let telling = ..Encoding::ascii_valid_up_to(&self.waiting) + TELLING;
-            if is_last || self.waiting.len() > telling.end {
-                let bytes = std::mem::take(&mut self.waiting);
-                let encoding = bytes.get(telling).map_or_else(|| guess(&bytes, true), |start| guess(start, false));
-                self.decoder = Some(encoding.new_decoder());
-                self.append(&bytes, is_last, text);
-            }
+            Encoding::ascii_valid_up_to(bytes)
+        };
+        append(&mut UTF_8.new_decoder_without_bom_handling(), &bytes[..ascii], true, text);
+        self.waiting.extend_from_slice(&bytes[ascii..]);
+        if self.waiting.len() > TELLING || (is_last && !self.waiting.is_empty()) {
+            let bytes = std::mem::take(&mut self.waiting);
+            self.decoder = Some(guess(&bytes[..bytes.len().min(TELLING)], bytes.len() <= TELLING).new_decoder());
+            self.append(&bytes, is_last, text);
         }
     }
 }
@@ -102,6 +107,13 @@ fn append(decoder: &mut encoding_rs::Decoder, mut bytes: &[u8], is_last: bool, t
 
 /// A byte-order mark overrules this. The domain makes Windows-1252 win where a few accents say little.
 fn guess(bytes: &[u8], is_last: bool) -> &'static Encoding {
+    // For the detector one stray byte rules out UTF-8, which would garble all the rest.
+    let letters = |chunk: &Utf8Chunk<'_>| chunk.valid().chars().filter(|letter| !letter.is_ascii()).count();
+    let (good, bad) =
+        bytes.utf8_chunks().fold((0, 0), |(good, bad), it| (good + letters(&it), bad + it.invalid().len()));
+    if good > bad {
+        return UTF_8;
+    }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, is_last);
     detector.guess(Some(b"uk"), Utf8Detection::Allow)

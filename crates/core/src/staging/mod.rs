@@ -6,6 +6,7 @@ mod edit;
 mod handling;
 mod infer;
 mod repair;
+mod sampling;
 
 use serde::{Deserialize, Serialize};
 
@@ -52,6 +53,9 @@ pub struct StagingEntity {
     pub parents: Vec<Parent>,
     #[serde(skip_serializing_if = "is_default")]
     pub timeline: Option<Timeline>,
+    /// Words such as `n/a` that stand for no value, outside text.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub empty_values: Vec<String>,
     /// Conditions that a row must meet to be looked at.
     #[serde(default, skip_serializing_if = "is_default")]
     pub filters: Vec<String>,

@@ -2,12 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::sampling::{EXAMPLES, Examples};
 use super::{Parent, Staging, StagingEntity, Timeline};
 use crate::project::unused_name;
 use crate::sql::Dialect;
 use crate::table::{Field, FieldType, Fielded, Key, name_in_expression};
-use crate::value::{DatePattern, Time};
-use crate::wording::listed;
+use crate::value::DatePattern;
+use crate::wording::{counted, excerpt, listed};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Suggestion {
@@ -31,9 +32,11 @@ pub enum Repair {
         source: String,
         formula: String,
     },
+    /// With the words that are to stand for no value.
     Retype {
         field: String,
         to: FieldType,
+        empty_values: Vec<String>,
     },
     Key(Vec<String>),
     Timeline(Timeline),
@@ -44,7 +47,12 @@ impl Repair {
     pub fn label(&self) -> String {
         match self {
             Self::Convert { formula, .. } | Self::EndLater { formula, .. } => format!("Compute {formula}"),
-            Self::Retype { to, .. } => format!("Make it {to}, and report the others"),
+            Self::Retype { to, empty_values, .. } if empty_values.is_empty() => {
+                format!("Make it {to}, and report the others")
+            }
+            Self::Retype { to, empty_values, .. } => {
+                format!("Read it as {to}, with {} for empty", listed(empty_values, "or"))
+            }
             Self::Key(_) => "Add the key".to_owned(),
             Self::Timeline(_) => "Add the timeline".to_owned(),
             Self::Parent(_) => "Add the parent".to_owned(),
@@ -60,8 +68,33 @@ impl Repair {
 }
 
 impl Suggestion {
+    /// For a column of the type `to`, but for some `odd` values.
+    pub(super) fn near_miss(entity: &str, field: &Field, to: FieldType, odd: &Examples) -> Option<Self> {
+        let (count, examples) = (odd.count, &odd.first);
+        let sentence = format!(
+            "{} is {}, but for {} such as {}",
+            field.name,
+            to.name(),
+            counted(count, "value"),
+            excerpt(examples.first()?)
+        );
+        let retype = |empty_values: &[String]| Repair::Retype {
+            field: field.name.clone(),
+            to,
+            empty_values: empty_values.to_vec(),
+        };
+        let are_placeholders =
+            examples.len() < EXAMPLES && examples.iter().all(|it| it.len() <= 20 && !it.contains(char::is_numeric));
+        let repairs: Vec<_> =
+            [are_placeholders.then(|| retype(examples)), (field.field_type != to).then(|| retype(&[]))]
+                .into_iter()
+                .flatten()
+                .collect();
+        (!repairs.is_empty()).then(|| Self { entity: entity.to_owned(), sentence, repairs })
+    }
+
     /// For a column whose values are dates by each of `patterns`.
-    pub(super) fn to_read_dates(entity: &str, field: &str, patterns: &[&DatePattern]) -> Option<Self> {
+    pub(super) fn to_read_dates(entity: &str, field: &str, patterns: &[&DatePattern], are_read: bool) -> Option<Self> {
         let repair = |pattern: &&DatePattern| {
             let (function, to) = if pattern.has_clock() {
                 ("to_timestamp", FieldType::Timestamp(None))
@@ -76,13 +109,19 @@ impl Suggestion {
             Repair::Convert { source: field.to_owned(), to, formula }
         };
         let written: Vec<&str> = patterns.iter().map(|pattern| pattern.written.as_str()).collect();
+        let advice = if are_read {
+            " They are read as they are. A computed field would hold the supplier to this spelling."
+        } else {
+            ""
+        };
         let century = if written.first()?.contains("YYYY") { "" } else { " YY is read as 1969 to 2068." };
-        let sentence = format!("{field} has dates written {}, not as ISO 8601.{century}", listed(&written, "or"));
+        let sentence =
+            format!("{field} has dates written {}, not as ISO 8601.{century}{advice}", listed(&written, "or"));
         Some(Self { entity: entity.to_owned(), sentence, repairs: patterns.iter().map(repair).collect() })
     }
 }
 
-pub(super) fn text_literal(text: &str) -> String {
+fn text_literal(text: &str) -> String {
     format!("'{}'", text.replace('\'', "''"))
 }
 
@@ -97,17 +136,15 @@ impl StagingEntity {
     fn repair(&mut self, repair: &Repair) -> Option<()> {
         match repair {
             Repair::Convert { source, to, formula } => {
-                let position = self.position(source)?;
-                let mut computed =
-                    self.computed(&format!("{source}_{}", if to.has_date() { "date" } else { "value" }), *to, formula);
+                let (position, computed) =
+                    (self.position(source)?, self.computed(&format!("{source}_date"), *to, formula));
                 let delivered = &mut self.fields[position];
-                if delivered.field_type.has_date() {
-                    delivered.field_type = FieldType::Text;
-                    (computed.mandatory, computed.allowed_values) =
-                        (std::mem::take(&mut delivered.mandatory), std::mem::take(&mut delivered.allowed_values));
+                let (mandatory, allowed_values) =
+                    (std::mem::take(&mut delivered.mandatory), std::mem::take(&mut delivered.allowed_values));
+                if std::mem::replace(&mut delivered.field_type, FieldType::Text).has_date() {
                     self.rename_references(source, &computed.name);
                 }
-                self.fields.insert(position + 1, computed);
+                self.fields.insert(position + 1, Field { mandatory, allowed_values, ..computed });
             }
             Repair::EndLater { source, formula } => {
                 let (position, computed) =
@@ -115,7 +152,14 @@ impl StagingEntity {
                 self.timeline.as_mut()?.to.clone_from(&computed.name);
                 self.fields.insert(position + 1, computed);
             }
-            Repair::Retype { field, to } => self.position(field).map(|position| self.fields[position].retype(*to))?,
+            Repair::Retype { field, to, empty_values } => {
+                let field = self.fields.iter_mut().find(|it| it.name == *field)?;
+                // As text, the column was never empty.
+                field.mandatory &= empty_values.is_empty() || field.field_type == *to;
+                field.retype(*to);
+                let new: Vec<_> = empty_values.iter().filter(|it| !self.empty_values.contains(it)).cloned().collect();
+                self.empty_values.extend(new);
+            }
             Repair::Key(fields) if self.primary_key.is_empty() => self.primary_key.clone_from(fields),
             Repair::Key(fields) => self.unique_keys.push(Key { name: String::new(), fields: fields.clone() }),
             Repair::Timeline(timeline) => self.timeline = Some(timeline.clone()),
@@ -128,38 +172,5 @@ impl StagingEntity {
     fn computed(&self, wish: &str, field_type: FieldType, formula: &str) -> Field {
         let name = unused_name(wish, |name| self.fields.iter().any(|field| field.name.eq_ignore_ascii_case(name)));
         Field { formula: formula.to_owned(), ..Field::new(&name, field_type) }
-    }
-}
-
-/// Counts how many of a column's first values are dates by each pattern that one of them has.
-#[derive(Debug, Clone, Default)]
-pub(super) struct PatternVotes {
-    votes: Vec<(DatePattern, u32)>,
-    seen: u32,
-}
-
-impl PatternVotes {
-    /// Where the value has been `read` already, a pattern must agree with that.
-    pub fn observe(&mut self, text: &str, read: Option<Time>) {
-        if self.seen >= 2000 {
-            return;
-        }
-        self.seen += 1;
-        if self.votes.is_empty() && self.seen <= 5 && text.len() <= 40 && text.contains(char::is_numeric) {
-            self.votes = DatePattern::fitting(text).into_iter().map(|pattern| (pattern, 0)).collect();
-        }
-        self.votes.iter_mut().for_each(|(pattern, votes)| {
-            *votes += u32::from(pattern.read(text).is_some_and(|time| read.is_none_or(|it| it == time)))
-        });
-    }
-
-    /// Those that read the most values, if that is most of them and the spelling is not ISO's.
-    pub fn winners(&self) -> Vec<&DatePattern> {
-        let most = self.votes.iter().map(|&(_, votes)| votes).max().filter(|most| most * 2 > self.seen);
-        let winners = self
-            .votes
-            .iter()
-            .filter(|(pattern, votes)| Some(*votes) == most && !pattern.written.starts_with("YYYY-MM-DD"));
-        winners.map(|(pattern, _)| pattern).collect()
     }
 }

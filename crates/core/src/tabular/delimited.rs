@@ -3,35 +3,28 @@
 use bumpalo::Bump;
 use encoding_rs::Encoding;
 
+use super::footer::Footer;
 use super::header::filled;
 use super::{Batch, Cell, Flaw, Layout, Medium, ROW_LIMIT, Records, Row};
 use crate::input::{AnyDecoder, NOT_TEXT};
 use crate::wording::counted;
 
-/// The most lines of notes beneath a table.
-const NOTES: usize = 20;
-
 pub(super) struct Delimited {
     decoder: AnyDecoder,
     text: String,
     unescaped: Bump,
-    /// How much of `text` the last batch took, and the line that follows.
-    taken: (usize, u64),
+    /// How much of `text` the last batch took.
+    taken: usize,
+    /// The line that follows that.
+    line: u64,
     /// How long `text` must be before another try. It doubles, so that a long row is read in linear time.
     wanted: usize,
     /// The line of the latest empty record.
     last_empty: u64,
-    /// The lines of the first few.
-    pub repeated_headers: Vec<u64>,
-    /// The lines of the notes beneath the table, and their first text.
-    pub notes: (Vec<u64>, String),
-}
-
-/// Where some rows start that are notes if nothing else follows them.
-struct Notes {
-    position: usize,
-    line: u64,
-    rows_before: usize,
+    /// The line of the first.
+    pub repeated_header: Option<u64>,
+    /// The sentence on one that was left out.
+    pub footer: Option<String>,
 }
 
 impl Delimited {
@@ -40,11 +33,12 @@ impl Delimited {
             decoder: AnyDecoder::new(encoding),
             text: String::new(),
             unescaped: Bump::new(),
-            taken: (0, 1),
+            taken: 0,
+            line: 1,
             wanted: 0,
             last_empty: 0,
-            repeated_headers: Vec::new(),
-            notes: Default::default(),
+            repeated_header: None,
+            footer: None,
         }
     }
 
@@ -53,20 +47,19 @@ impl Delimited {
     }
 
     pub fn read<'t>(&'t mut self, bytes: &[u8], is_last: bool, layout: &'t Layout) -> Result<Batch<'t>, String> {
-        let Self { decoder, text, unescaped, taken, wanted, last_empty, repeated_headers, notes: left_out } = self;
-        text.drain(..std::mem::take(&mut taken.0));
-        unescaped.reset();
-        decoder.append(bytes, is_last, text);
-        let (text, mut batch) = (text.as_str(), Batch { layout, rows: Vec::new(), cells: Vec::new() });
-        if text.len() < *wanted && !is_last {
+        self.text.drain(..std::mem::take(&mut self.taken));
+        self.unescaped.reset();
+        self.decoder.append(bytes, is_last, &mut self.text);
+        let (text, mut batch) = (self.text.as_str(), Batch { layout, rows: Vec::new(), cells: Vec::new() });
+        if text.len() < self.wanted && !is_last {
             return Ok(batch);
         }
         batch.cells.reserve(text.len().min(1 << 16) / 4);
         batch.rows.reserve(text.len().min(1 << 16) / 32);
         let mut records =
-            Records::new(if is_last { text } else { whole_lines(text) }, layout.separator as u8, unescaped);
-        (records.line, records.counts_breaks) = (taken.1, layout.medium != Medium::Sheet);
-        let (widths, mut notes) = (layout.widths(), None::<Notes>);
+            Records::new(if is_last { text } else { whole_lines(text) }, layout.separator as u8, &self.unescaped);
+        (records.line, records.counts_breaks) = (self.line, layout.medium != Medium::Sheet);
+        let (widths, mut footer) = (layout.widths(), None::<Footer>);
         while !records.is_at_end() {
             let (position, line, first) = (records.position, records.line, batch.cells.len());
             let outcome = records.read(&mut batch.cells);
@@ -85,39 +78,47 @@ impl Delimited {
                     )),
                 ),
                 Ok(()) if cells.iter().all(Cell::is_blank) => {
-                    *last_empty = line;
+                    self.last_empty = line;
                     continue;
                 }
                 Ok(()) if layout.is_header(cells) => {
-                    repeated_headers.extend((repeated_headers.len() < 3).then_some(line));
+                    self.repeated_header.get_or_insert(line);
                     continue;
                 }
-                Ok(()) if decoder.has_failed && cells.iter().any(|cell| cell.text.contains(NOT_TEXT)) => {
-                    (line, Some(format!("some bytes here are not {} text", decoder.encoding().name())))
+                Ok(()) if self.decoder.has_failed && cells.iter().any(|cell| cell.text.contains(NOT_TEXT)) => {
+                    (line, Some(format!("some bytes here are not {} text", self.decoder.encoding().name())))
                 }
                 Ok(()) => (line, raggedness(cells, widths)),
             };
-            notes = match notes {
-                Some(notes) => {
-                    Some(notes).filter(|it| batch.rows.len() - it.rows_before < NOTES && layout.is_prose(cells))
-                }
-                None => ((layout.has_title || *last_empty + 1 == line) && layout.starts_notes(cells))
-                    .then_some(Notes { position, line, rows_before: batch.rows.len() }),
-            };
-            batch.rows.push(Row { line, flaw: flaw.map(Flaw::syntax), cells: first..batch.cells.len() });
-        }
-        *taken = (records.position, records.line);
-        if let Some(Notes { position, line, rows_before }) = notes {
-            let rows = batch.rows.split_off(rows_before);
-            if is_last {
-                *left_out = (rows.iter().map(|row| row.line).collect(), batch.cells(&rows[0])[0].trimmed().to_owned());
+            if footer.as_ref().is_none_or(|footer| !footer.goes_on(cells, &batch)) {
+                let follows_empty_row = self.last_empty + 1 == line;
+                footer = Footer::may_start(cells, layout).then_some(Footer {
+                    position,
+                    line,
+                    rows_before: batch.rows.len(),
+                    follows_empty_row,
+                });
             }
-            (*taken, *last_empty) = ((position, line), line - 1);
+            batch.rows.push(Row {
+                line,
+                flaw: flaw.map(|message| Flaw::syntax(message).into()),
+                cells: first..batch.cells.len(),
+            });
         }
-        if text.len() - taken.0 > ROW_LIMIT * 2 {
-            return Err(format!("Line {} is over the limit of {} MiB for one row.", taken.1, ROW_LIMIT >> 20));
+        (self.taken, self.line) = (records.position, records.line);
+        match footer {
+            Some(footer) if is_last => self.footer = footer.take_from(&mut batch),
+            Some(Footer { position, line, rows_before, follows_empty_row }) => {
+                batch.rows.truncate(rows_before);
+                (self.taken, self.line, self.last_empty) =
+                    (position, line, if follows_empty_row { line - 1 } else { 0 });
+            }
+            None => {}
         }
-        *wanted = (text.len() - taken.0) * 2;
+        self.wanted = (text.len() - self.taken) * 2;
+        if self.wanted > ROW_LIMIT * 4 {
+            return Err(format!("Line {} is over the limit of {} MiB for one row.", self.line, ROW_LIMIT >> 20));
+        }
         Ok(batch)
     }
 }
@@ -132,7 +133,13 @@ fn whole_lines(text: &str) -> &str {
 #[inline(always)]
 fn raggedness(cells: &[Cell<'_>], [least, most]: [usize; 2]) -> Option<String> {
     let is_ragged = cells.len() < least || (cells.len() > most && filled(&cells[most..]) > 0);
-    is_ragged.then(|| format!("expected {} as in the header, found {}", counted(least, "cell"), cells.len()))
+    is_ragged.then(|| {
+        format!(
+            "expected {} as in the header, found {}",
+            counted(if cells.len() < least { least } else { most }, "cell"),
+            cells.len()
+        )
+    })
 }
 
 impl Layout {
@@ -140,7 +147,7 @@ impl Layout {
     fn widths(&self) -> [usize; 2] {
         let named = self.headings.iter().rposition(|heading| !heading.is_empty());
         match self.medium {
-            Medium::Sheet => [0, usize::MAX],
+            Medium::Sheet => [0, self.headings.len()],
             _ => [named.map_or(self.headings.len(), |last| last + 1), self.headings.len()],
         }
     }
@@ -150,17 +157,10 @@ impl Layout {
         cells.len() > 1
             && self.header_line.is_some()
             && self.headings.len() > 1
-            && cells.iter().zip(&self.headings).all(|(cell, heading)| cell.trimmed() == heading)
-    }
-
-    /// A remark in the first cell alone, where the rows are full.
-    #[inline(always)]
-    fn starts_notes(&self, cells: &[Cell<'_>]) -> bool {
-        self.is_dense && cells[1..].iter().all(Cell::is_blank) && self.is_prose(cells)
-    }
-
-    fn is_prose(&self, cells: &[Cell<'_>]) -> bool {
-        let is_code = |text: &str| text.contains(char::is_numeric) && !text.contains(' ');
-        filled(cells) * 2 < self.headings.len() && !cells.iter().any(|cell| is_code(cell.trimmed()))
+            && cells.iter().zip(&self.headings).all(|(cell, heading)| {
+                // Where files have been joined, each header comes with its byte-order mark.
+                cell.text.len() >= heading.len()
+                    && cell.trimmed().trim_start_matches('\u{FEFF}').eq_ignore_ascii_case(heading)
+            })
     }
 }

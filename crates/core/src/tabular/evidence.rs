@@ -72,36 +72,28 @@ impl Evidence {
         } else if field_type.is_numeric()
             && (field_type.has_fractions() || !field_type.is_plain(text))
             && let Some(mark) = text.bytes().rposition(|byte| byte == b'.' || byte == b',')
+            && text.ends_with(|last: char| last.is_ascii_digit())
         {
-            let fraction = &text.as_bytes()[mark + 1..];
-            if fraction.len() != 3
-                && fraction.iter().all(u8::is_ascii_digit)
-                && FieldType::BIGINT.is_plain(&text[..mark])
-            {
+            let (whole, fraction) = (&text[..mark], &text.as_bytes()[mark + 1..]);
+            // Only three digits can be a group of thousands.
+            if fraction.len() != 3 && fraction.iter().all(u8::is_ascii_digit) && FieldType::BIGINT.is_plain(whole) {
                 self.numbers.0[usize::from(text.as_bytes()[mark] == b',')] += 1;
             } else {
-                self.observe_number(text);
+                self.observe_number(text, self.may_group_by_points || !field_type.has_fractions());
             }
         }
     }
 
     fn observe_date(&mut self, text: &str) {
-        let readings = if let Some([first, second, _]) = Moment::numeric_parts(text) {
-            [(first, second), (second, first)].map(|it @ (day, month)| (month <= "12" && day <= "31").then_some(it))
-        } else if day_number(text).is_some() {
-            return self.has_day_numbers = true;
-        } else {
-            let readings = [DateOrder::DayFirst, DateOrder::MonthFirst].map(|it| Moment::parse(text, Some(it)).ok());
-            self.has_other_dates |= readings != [None, None];
-            return self.dates.cast(text, readings);
-        };
-        self.has_other_dates = true;
+        let readings = [DateOrder::DayFirst, DateOrder::MonthFirst].map(|it| Moment::parse(text, Some(it)).ok());
+        self.has_other_dates |= readings != [None, None];
+        self.has_day_numbers |= readings == [None, None] && day_number(text).is_some();
         self.dates.cast(text, readings);
     }
 
-    fn observe_number(&mut self, text: &str) {
+    fn observe_number(&mut self, text: &str, may_group_by_points: bool) {
         let [point, comma] = [DecimalMark::Point, DecimalMark::Comma].map(|mark| mark.number(text));
-        if !self.may_group_by_points && !text.contains(',') && point.is_some() && comma.is_some() {
+        if !may_group_by_points && !text.contains(',') && point.is_some() && comma.is_some() {
             self.numbers.cast(text, [Some(()), None]);
         }
         self.numbers.cast(text, [point, comma]);

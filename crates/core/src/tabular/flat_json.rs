@@ -1,12 +1,11 @@
-//! JSON objects as rows, in any of the framings that messages have. Each key is a column.
+//! JSON objects as rows, in any of the framings that messages have. Each key is a column, however it is spelt.
 
 use std::ops::Range;
 
-use indexmap::IndexSet;
 use jiter::{Jiter, JiterError, Peek};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHashMap;
 
-use super::{Batch, Cell, Flaw, Layout, Row};
+use super::{Batch, Cell, Flaw, Layout, Row, folded};
 use crate::input::{Consumer, Expectation, Lines, Stream, Unreadable};
 use crate::path::Path;
 use crate::report::Rule;
@@ -20,7 +19,10 @@ pub(super) struct FlatJson {
 
 #[derive(Default)]
 struct Objects {
-    keys: IndexSet<String, FxBuildHasher>,
+    /// The first spelling of each.
+    keys: Vec<String>,
+    /// The column of each spelling, and the first of each folded one.
+    columns: [FxHashMap<String, usize>; 2],
     rows: Vec<Row>,
     /// Each as its place in `text` and whether it is a string. None for null.
     cells: Vec<Option<(Range<usize>, bool)>>,
@@ -29,10 +31,11 @@ struct Objects {
 
 impl FlatJson {
     pub fn new(keys: &[String]) -> Self {
-        Self {
-            stream: Some(Stream::new(None)),
-            objects: Objects { keys: keys.iter().cloned().collect(), ..Objects::default() },
+        let mut objects = Objects::default();
+        for key in keys {
+            objects.add_key(key, None);
         }
+        Self { stream: Some(Stream::new(None)), objects }
     }
 
     pub fn read<'t>(&'t mut self, bytes: &[u8], is_last: bool, layout: &'t mut Layout) -> Result<Batch<'t>, String> {
@@ -40,7 +43,7 @@ impl FlatJson {
         objects.text.clear();
         self.stream.iter_mut().for_each(|stream| stream.feed(bytes, objects));
         self.stream.take_if(|_| is_last).map(|stream| stream.finish(objects));
-        if objects.keys.len() > FIELD_LIMIT {
+        if objects.columns[0].len() > FIELD_LIMIT {
             return Err(format!("The objects have more keys than the limit of {FIELD_LIMIT} columns."));
         }
         layout.headings.extend(objects.keys.iter().skip(layout.headings.len()).cloned());
@@ -52,6 +55,19 @@ impl FlatJson {
 }
 
 impl Objects {
+    /// A new spelling shares the column of an earlier one, unless the row that starts at the cell `row` has both.
+    fn add_key(&mut self, key: &str, row: Option<usize>) -> usize {
+        let ([exact, loose], folded) = (&mut self.columns, folded(key));
+        let is_free =
+            |column: &usize| row.is_some_and(|first| self.cells.get(first + column).is_none_or(Option::is_none));
+        let column =
+            loose.get(&folded).copied().filter(is_free).filter(|_| !folded.is_empty()).unwrap_or(self.keys.len());
+        self.keys.extend((column == self.keys.len()).then(|| key.to_owned()));
+        loose.entry(folded).or_insert(column);
+        exact.insert(key.to_owned(), column);
+        column
+    }
+
     /// Adds the cells of a value that is known to be JSON, and returns its first flaw with the offset of that.
     fn add(&mut self, text: &str) -> Result<Option<(usize, Flaw)>, JiterError> {
         let (mut json, first, mut flaw) = (Jiter::new(text.as_bytes()), self.cells.len(), None);
@@ -64,8 +80,9 @@ impl Objects {
             return Ok(Some((0, nested(String::new(), "a value that is no object"))));
         }
         let mut key = json.known_object()?;
-        while let Some(name) = key.filter(|_| self.keys.len() <= FIELD_LIMIT) {
-            let column = self.keys.get_index_of(name).unwrap_or_else(|| self.keys.insert_full(name.to_owned()).0);
+        while let Some(name) = key.filter(|_| self.columns[0].len() <= FIELD_LIMIT) {
+            let known = self.columns[0].get(name).copied();
+            let column = known.unwrap_or_else(|| self.add_key(name, Some(first)));
             let (peek, offset, start) = (json.peek()?, json.current_index(), self.text.len());
             if peek == Peek::String {
                 self.text.push_str(json.known_str()?);
@@ -104,13 +121,13 @@ impl Consumer for Objects {
         let first = self.cells.len();
         let (offset, flaw) = match self.add(text) {
             Ok(flaw) => flaw.map_or((0, None), |(offset, flaw)| (offset, Some(Box::new(flaw)))),
-            Err(error) => (error.index, Some(Flaw::syntax(format!("not JSON: {}", error.error_type)))),
+            Err(error) => (error.index, Some(Flaw::syntax(format!("not JSON: {}", error.error_type)).into())),
         };
         self.rows.push(Row { line: lines.of(offset), flaw, cells: first..self.cells.len() });
     }
 
     fn reject(&mut self, _: Rule, explain: &mut dyn FnMut() -> Unreadable) {
         let Unreadable { line, message } = explain();
-        self.rows.push(Row { line, flaw: Some(Flaw::syntax(message)), cells: 0..0 });
+        self.rows.push(Row { line, flaw: Some(Flaw::syntax(message).into()), cells: 0..0 });
     }
 }

@@ -5,11 +5,13 @@ mod conventions;
 mod delimited;
 mod evidence;
 mod flat_json;
+mod footer;
 mod format;
 mod header;
 mod reader;
 mod records;
 mod shape;
+mod split;
 
 pub use self::conventions::{Conventions, DecimalMark};
 pub use self::evidence::{Evidence, Question};
@@ -28,7 +30,8 @@ pub fn folded(name: &str) -> String {
 /// The cells that a spreadsheet has put on the clipboard. Text with stray quotes is taken as it stands.
 pub fn copied_cells(text: &str) -> Vec<Vec<String>> {
     let texts = |cells: Vec<Cell<'_>>| cells.into_iter().map(|cell| cell.text.to_owned()).collect();
-    let quoted: Option<_> =
-        Records::new(text, b'\t', &bumpalo::Bump::new()).map(|(_, cells)| cells.map(texts)).collect();
+    let quoted: Option<_> = Records::new(text, b'\t', &bumpalo::Bump::new())
+        .map(|(_, cells, is_well_formed)| is_well_formed.then(|| texts(cells)))
+        .collect();
     quoted.unwrap_or_else(|| text.lines().map(|line| line.split('\t').map(str::to_owned).collect()).collect())
 }

@@ -10,7 +10,6 @@ use super::flat_json::FlatJson;
 use super::{Cell, Conventions, Evidence, Format, Layout, Medium, Separator};
 use crate::report::Rule;
 use crate::table::{Family, FieldType, Misfit};
-use crate::wording::{listed, quoted};
 
 /// The most bytes that one row may have.
 pub const ROW_LIMIT: usize = 16 << 20;
@@ -66,6 +65,10 @@ impl Reader {
         }
     }
 
+    pub fn has_left_out_lines(&self) -> bool {
+        matches!(&self.source, Source::Delimited(delimited) if delimited.footer.is_some())
+    }
+
     /// What had to be assumed to read the file so far, a sentence each.
     pub fn assumptions(&self) -> Vec<String> {
         let (Source::Delimited(delimited), layout) = (&self.source, &self.layout) else { return Vec::new() };
@@ -80,22 +83,12 @@ impl Reader {
                 layout.has_title.then(|| format!("The header is on line {line}; what is above it is left out."))
             }
         };
-        let lines = |lines: &[u64]| {
-            format!(
-                "{} {}",
-                if lines.len() == 1 { "line" } else { "lines" },
-                listed(&lines.iter().map(u64::to_string).collect::<Vec<_>>(), "and")
-            )
-        };
-        let (headers, (notes, first_note)) = (&delimited.repeated_headers, &delimited.notes);
         let assumed = [
             (encoding != UTF_8).then(|| format!("The encoding is {}.", encoding.name())),
             is_other_separator.then(|| format!("Cells are separated by {}.", layout.separator.label())),
             header,
-            (!headers.is_empty()).then(|| format!("The header comes again, as on {}.", lines(headers))),
-            (!notes.is_empty()).then(|| {
-                format!("Left out, as notes beneath the table: {}, from {} on.", lines(notes), quoted(first_note))
-            }),
+            delimited.repeated_header.map(|line| format!("The header comes again, as on line {line}.")),
+            delimited.footer.clone(),
         ];
         assumed.into_iter().flatten().collect()
     }
@@ -126,8 +119,8 @@ impl<'t> Batch<'t> {
 }
 
 impl Flaw {
-    pub(super) fn syntax(message: String) -> Box<Self> {
-        Box::new(Self { rule: Rule::Syntax, path: String::new(), message })
+    pub(super) fn syntax(message: String) -> Self {
+        Self { rule: Rule::Syntax, path: String::new(), message }
     }
 }
 

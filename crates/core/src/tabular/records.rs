@@ -135,12 +135,13 @@ impl<'t> Records<'t> {
     }
 }
 
-/// Each record with its line. One with a malformed quote has no cells.
+/// Each record with its line, and whether its quotes are well formed.
 impl<'t> Iterator for Records<'t> {
-    type Item = (u64, Option<Vec<Cell<'t>>>);
+    type Item = (u64, Vec<Cell<'t>>, bool);
 
     fn next(&mut self) -> Option<Self::Item> {
         let (line, mut cells) = (self.line, Vec::new());
-        (!self.is_at_end()).then(|| (line, self.read(&mut cells).ok().map(|()| cells)))
+        let is_well_formed = (!self.is_at_end()).then(|| self.read(&mut cells).is_ok())?;
+        Some((line, cells, is_well_formed))
     }
 }

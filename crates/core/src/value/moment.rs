@@ -49,9 +49,11 @@ pub struct Moment {
 impl Moment {
     /// Without an `order`, a date that starts with its day or month is read only if the other reading is impossible.
     pub fn parse(text: &str, order: Option<DateOrder>) -> Result<Self, TimeError> {
-        if let Some(time) = Time::parse_iso(text.as_bytes()) {
+        let reordered = order.and_then(|order| reordered(text, order));
+        if let Some(time) = Time::parse_iso(reordered.as_ref().map_or(text.as_bytes(), |date| date)) {
             return Ok(Self { time, is_offset: false });
         }
+        reordered.map_or(Ok(()), |_| Err(TimeError::Impossible))?;
         let (date, clock) = split(text.trim());
         let [year, month, day] = date_parts(date, order).ok_or(TimeError::Malformed)?;
         Self::at(format!("{year:04}-{month:02}-{day:02}T"), if clock.is_empty() { "0:00" } else { clock })
@@ -59,20 +61,12 @@ impl Moment {
 
     /// `text` with its date as ISO 8601 has it, whether or not that is on the calendar.
     pub fn in_iso_order(text: &str, order: DateOrder) -> Option<String> {
-        if let Some(parts) = Self::numeric_parts(text) {
-            let [month, day] = if order == DateOrder::DayFirst { [parts[1], parts[0]] } else { [parts[0], parts[1]] };
-            return Some([parts[2], "-", month, "-", day].concat());
+        if let Some(date) = reordered(text, order) {
+            return String::from_utf8(date.into()).ok();
         }
         let (date, clock) = split(text.trim());
         let [year, month, day] = date_parts(date, Some(order))?;
         Some(format!("{year:04}-{month:02}-{day:02} {clock}").trim_end().to_owned())
-    }
-
-    /// Those of the commonest spelling after ISO's, which is 03/04/2031.
-    #[inline]
-    pub(crate) fn numeric_parts(text: &str) -> Option<[&str; 3]> {
-        let &[a, b, b'/' | b'.' | b'-', c, d, b'/' | b'.' | b'-', e, f, g, h] = text.as_bytes() else { return None };
-        [a, b, c, d, e, f, g, h].iter().all(u8::is_ascii_digit).then(|| [&text[..2], &text[3..5], &text[6..]])
     }
 
     /// A time of day, on the first day of 2000.
@@ -84,6 +78,19 @@ impl Moment {
         let is_offset = write_clock(clock, &mut rfc_3339).ok_or(TimeError::Malformed)?;
         Ok(Self { time: Time::parse(rfc_3339.as_bytes())?, is_offset })
     }
+}
+
+/// The quick way for the commonest spelling after ISO's, which is 03/04/2031.
+#[inline]
+fn reordered(text: &str, order: DateOrder) -> Option<[u8; 10]> {
+    let &[a1, a2, b'/' | b'.' | b'-', b1, b2, b'/' | b'.' | b'-', y1, y2, y3, y4] = text.as_bytes() else {
+        return None;
+    };
+    let [d1, d2, m1, m2] = if order == DateOrder::DayFirst { [a1, a2, b1, b2] } else { [b1, b2, a1, a2] };
+    [a1, a2, b1, b2, y1, y2, y3, y4]
+        .iter()
+        .all(u8::is_ascii_digit)
+        .then_some([y1, y2, y3, y4, b'-', m1, m2, b'-', d1, d2])
 }
 
 /// The date, and the time of day that follows it.

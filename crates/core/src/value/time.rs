@@ -241,8 +241,8 @@ fn days_since_1970(year: i16, month: i8, day: i8) -> Option<i64> {
     const BEFORE: [u32; 13] = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365];
     // Four hundred years on, the calendar is the same and the year 0 has one before it.
     let (year, month, day) = (u32::try_from(year).ok()? + 400, usize::try_from(month).ok()?, u32::try_from(day).ok()?);
-    let is_leap = (year % 4 == 0) & ((year % 100 != 0) | (year % 400 == 0));
-    let before = |month: usize| Some(BEFORE.get(month)? + u32::from(is_leap & (month >= 2)));
+    let is_leap = year.is_multiple_of(if year.is_multiple_of(100) { 400 } else { 4 });
+    let before = |month: usize| Some(BEFORE.get(month)? + u32::from(is_leap && month >= 2));
     let (start, past) = (before(month.checked_sub(1)?)?, year - 1);
     (day >= 1 && start + day <= before(month)?)
         .then(|| i64::from(past * 365 + past / 4 - past / 100 + past / 400 + start + day) - 865_260)

@@ -65,7 +65,7 @@ fn the_spectrum_reads_as_its_json() {
             serde_json::from_slice(&std::fs::read(name.replace(".csv", ".json")).unwrap()).unwrap();
         let fields = rows[0].keys().map(|key| format!("{key} text")).collect::<Vec<_>>().join(";");
         let expected =
-            rows.iter().map(|row| row.values().flat_map(|it| it.as_str()).collect::<Vec<_>>().join("|") + "\n");
+            rows.iter().map(|row| row.values().filter_map(|it| it.as_str()).collect::<Vec<_>>().join("|") + "\n");
         let outcome = deliveries::run(&deliveries::model(&fields, ""), bytes);
         assert_eq!(outcome.split_once("Accepted").unwrap().0, expected.collect::<String>(), "{name}");
     }

@@ -7,7 +7,7 @@ use insta::assert_snapshot;
 use proptest::prelude::*;
 use schemawright_core::report::Rule;
 use schemawright_core::staging::Staging;
-use schemawright_core::staging::delivery::{Delivery, Fate, Files, Paging, Source, Status, Stop};
+use schemawright_core::staging::delivery::{Delivery, Fate, Files, Paging, Source, Status, Stop, Taker};
 use schemawright_core::text;
 
 use crate::seeded;
@@ -62,11 +62,7 @@ impl Memory {
 }
 
 impl Files for Memory {
-    async fn read(
-        &self,
-        index: usize,
-        take: &mut dyn FnMut(&[u8]) -> Result<ControlFlow<()>, String>,
-    ) -> Result<(), String> {
+    async fn read(&self, index: usize, take: Taker<'_>) -> Result<(), String> {
         self.0[index]
             .1
             .chunks(self.1)
@@ -299,8 +295,8 @@ fn files_are_matched_by_name_and_header_or_the_load_fails() {
     assert_snapshot!(outcomes.join("\n"), @"
     1|a
     Accepted with findings. 1 records: 1 valid, 0 invalid
-    x.csv: It fits both old and new. Say which it is for: in the list of files, or with --entity.
-    x.csv: Its header, a, b, is not that of old or new. If it has none, say so in the model's format, or with --header no.
+    x.csv: It fits both old and new. Choose its entity (--entity).
+    x.csv: Its first line, a, b, is not the header of old or new. Choose its entity, or pin that it has no header (--entity, --header no).
     new.csv: Two columns are both headed name. Rename one, or add a field name_2.
     new.csv: It is empty.
     ");
@@ -378,4 +374,44 @@ proptest! {
         }
         prop_assert_eq!(verdict.status == Status::Refused, verdict.report.invalid > 0);
     }
+}
+
+#[test]
+fn a_filter_hides_no_value_that_cannot_be_read() {
+    let last = |filter: &str, action: &str| {
+        let model = model(
+            "p decimal; x text",
+            &format!(r#""filters": ["{filter}"], "onViolation": [{{"action": "{action}"}}]"#),
+        );
+        run(&model, "p,x\n12x,abc\n")
+    };
+    let outcomes = [
+        last("cast(x AS integer) > 0 OR p > 0", "none"),
+        last("p IS NOT NULL", "skip-row"),
+        last("p > 0", "empty-column"),
+    ];
+    assert!(
+        outcomes.iter().all(|it| it.starts_with("2 type p") && it.ends_with("Refused. 1 records: 0 valid, 1 invalid")),
+        "{outcomes:#?}"
+    );
+}
+
+#[test]
+fn what_may_have_been_data_is_a_finding() {
+    let model = model("id integer; name text; end date", "");
+    let status = |name: &str, data: &str| Memory::of(&[(name, data)]).deliver(&model).map(|it| it.verdict.status).ok();
+    assert_eq!([status("a.csv", "id,name\n1,a"), status("a.json", "[{\"x\": 1}]")], [Some(Status::Accepted), None]);
+    for data in ["id,name,until\n1,a,2031-01-01", "id,name,end\n", "id,name,end\n1,a,2031-01-01\nTotal:,1,\n"] {
+        assert_eq!(status("a.csv", data), Some(Status::AcceptedWithFindings), "{data}");
+    }
+}
+
+#[test]
+fn a_key_of_json_is_one_column_however_it_is_spelt() {
+    let data = "{\"firstName\": \"a\"}\n".repeat(50_000) + "{\"first_name\": \"b\"}\n{\"firstName\": \"c\"}";
+    assert!(
+        Memory::of(&[("a.json", data)])
+            .outcome(&model("first_name text!", ""))
+            .ends_with("b\nc\nAccepted. 50002 records: 50002 valid, 0 invalid")
+    );
 }

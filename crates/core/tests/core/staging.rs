@@ -35,8 +35,8 @@ fn types_follow_the_shape_of_all_values() {
         0042,0,9223372036854775808,1.50,true,2031-04-25 14:30,1,14:30,123e4567-e89b-12d3-a456-426614174000\n\
         1300,1,1,2,FALSE,2031-04-26,-,9:05,\n1300,1,2,,true,2031-04-31,3,,\n";
     assert_snapshot!(inferred(&[("Sales 2031.csv", data)]), @"
-    sales_2031: code text!; flag integer!; big decimal(38,0)!; rate decimal(18,2); on boolean!; at timestamp!; qty text!; when time; uuid uuid [[],null,[]]
-    qty is integer, but for 1 value such as - → Compute nullif(trim(qty), '-')
+    sales: code text!; flag integer!; big decimal(38,0)!; rate decimal(18,2); on boolean!; at timestamp!; qty text!; when time; uuid uuid [[],null,[]]
+    qty is integer, but for 1 value such as - → Read it as integer, with - for empty
     code is a key, but for 1 row. → Add the key
     ");
 }
@@ -53,15 +53,15 @@ fn an_impossible_date_stays_a_violation() {
 }
 
 #[test]
-fn a_near_miss_is_repaired_without_changing_what_was_delivered() {
+fn a_placeholder_is_read_as_empty_once_its_fix_is_taken() {
     let files = Memory::of(&[("r.csv", "id;price\n1;1.234,5\n2; -\n3;0,25\n")]);
     let Inferred { mut model, suggestions, .. } = infer(&files).unwrap();
     model.repair("r", &suggestions[0].repairs[0]).unwrap();
     assert_snapshot!(format!("{}\n{}", suggestions[0].sentence, files.outcome(&model)), @"
     price is decimal, but for 1 value such as -
-    1|1.234,5|1234.50
-    2| -|-
-    3|0,25|0.25
+    1|1234.50
+    2|-
+    3|0.25
     Accepted. 3 records: 3 valid, 0 invalid
     ");
 }
@@ -83,7 +83,7 @@ fn keys_timelines_and_parents_are_taken_where_they_hold() {
     "#);
     assert_snapshot!(inferred(&[("prices.csv", include_str!("../../../../examples/prices.csv"))]), @"
     prices: id integer!; sku text!; name text!; qty text!; price decimal(18,2)!; valid_from date!; valid_to date [[],null,[]]
-    qty is integer, but for 1 value such as many → Compute nullif(trim(qty), 'many')
+    qty is integer, but for 1 value such as many → Read it as integer, with many for empty
     id is a key, but for 1 row. → Add the key
     valid_from to valid_to is a timeline for each sku, but for 2 rows. → Add the timeline
     ");

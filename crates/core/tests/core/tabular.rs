@@ -23,7 +23,7 @@ fn the_ways_to_save_one_table_read_alike_in_chunks_of_any_size() {
         "sep=\t\rfrom\trate\tpart\r4/3/2031\t\"1,234.50\"\tbölt\r4/25/2031\t2\t",
         "from, rate, part\n3 Apr 2031, 1234.5, bölt\n\"April 25, 2031\", 2, \n",
         "\u{FEFF}2031-04-03|1 234,5|bölt\n2031-04-25|2|\n",
-        "\"Part\",\"rate\",\"From\"\n\"bölt\",1234.5,47941\nPart,rate,From\n\"\",2,47963\n\nPrinted by the shop\n",
+        "\"Part\",\"rate\",\"From\"\n\"bölt\",1234.5,47941\nPart,rate,From\n\"\",2,47963\n\n",
     ];
     let utf_16 = format!("\u{FEFF}{plain}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let latin = plain.chars().map(|it| u8::try_from(it).unwrap()).collect();
@@ -42,7 +42,7 @@ fn the_report_says_what_was_assumed() {
     The encoding is windows-1252.
     Cells are separated by semicolons.
     The header is on line 3; what is above it is left out.
-    Left out, as notes beneath the table: line 6, from "End of list" on.
+    Left out, as a total or notes beneath the table: line 6, starting "End of list".
     Dates start with the day.
     Numbers have a decimal comma.
     There is no column for part.
@@ -112,6 +112,65 @@ fn a_nearly_empty_last_row_is_a_row() {
     3 mandatory rate: expected a value, found none
     Refused. 2 records: 1 valid, 1 invalid
     ");
+}
+
+#[test]
+fn no_row_is_taken_for_a_title_a_header_or_a_note() {
+    let model = model("name text; city text; n integer", "");
+    for (data, records) in [
+        ("Export\nname,city,n\nAnn,Rome,1\nCarl", 2),
+        ("Export\nname,city,n\nAnn,Rome,1\nCarl,,\nDora,,", 3),
+        ("name,city,n\nAnn,Rome,1\n\n\"Carl Ek,Bern,3", 2),
+        ("name,city,n\nAnn,Rome,1\n\nCarl Ek;Bern;3", 2),
+        ("name,city,n\nTotal,Paris,1", 1),
+        (",,1\nAnn,Rome,2\nBob,Oslo,3", 3),
+        ("Ann,Rome,1\nBob,City,2\nCarl,Bern,3", 3),
+        ("name,city,n\nAnn,Rome,1\n\u{FEFF}Name,City,N\nBob,Oslo,2", 2),
+    ] {
+        assert_eq!(Memory::of(&[("a.csv", data)]).deliver(&model).unwrap().verdict.report.records, records, "{data}");
+    }
+}
+
+#[test]
+fn headers_are_told_by_their_looks() {
+    for (data, header) in [
+        ("Exported,2031-01-05\n\nid,name,qty\n1,Ann,5", "id name qty"),
+        ("Supplier,ACME,2031,,\nid,name,qty,a,b\n1,Ann,5,x,y\n2,Bob,6,x,y", "id name qty a b"),
+        ("Report,Sales\nname,city,land\nAnn,Rome,IT", "name city land"),
+        (",name,city\na,Bob,Paris\nb,Al,Rome\nc,Cy,12", " name city"),
+        ("country,2010,2015\nPeru,1.5,2\nChile,3,4", "country 2010 2015"),
+        ("sku,2031-01\na,1\nb,2", "sku 2031-01"),
+        ("n\n1,5\n2,25", "n"),
+        ("Peru,2010\nChile,2011", " "),
+    ] {
+        let layout = Head::new(data.as_bytes(), Medium::Delimited, &Format::default()).unwrap().guess().unwrap();
+        assert_eq!(layout.headings.join(" "), header, "{data}");
+    }
+}
+
+#[test]
+fn only_values_have_a_say_in_the_conventions() {
+    let model = model("from date; n integer", "");
+    for data in ["from\tn\n\t1.000\n\t950", "from;n\n;1,234\n;5,", "from,n\n31/02/2031,1\n03/04/2031,2"] {
+        assert!(run(&model, data).starts_with("Nothing in the file says"), "{data}");
+    }
+}
+
+#[test]
+fn an_encoding_is_told_wherever_its_letters_are() {
+    let model = model("part text", "");
+    assert_snapshot!(run(&model, ["part\nMüller\nZoë\n".as_bytes(), b"Caf\xE9"].concat()), @"
+    Müller
+    Zoë
+    4 syntax : some bytes here are not UTF-8 text
+    Refused. 3 records: 2 valid, 1 invalid
+    ");
+    for before in [245_000, 250_000, 262_100] {
+        assert!(
+            run(&model, format!("part\n{}Müller\n{}", "a\n".repeat(before), "b\n".repeat(20_000)))
+                .contains("\nMüller\n")
+        );
+    }
 }
 
 #[test]

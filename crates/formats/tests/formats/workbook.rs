@@ -34,6 +34,7 @@ fn cells_keep_their_place_and_their_value() {
             .unwrap();
     }
     sheet.write(3, 4, true).unwrap();
+    sheet.write_with_format(3, 5, 42, &Format::new().set_num_format("00000")).unwrap();
     workbook.add_worksheet().set_hidden(true).write(0, 0, "unseen").unwrap();
     assert_snapshot!(sheets(&workbook.save_to_buffer().unwrap()).unwrap(), @r#"
     ["Prices"]
@@ -41,7 +42,7 @@ fn cells_keep_their_place_and_their_value() {
     →"0042"→"a ""b""
     c"→"1,5"
     0.3→0.0000001→9007199254740991→"≈9007199254740992"→100000000000000000000→0
-    2031-04-25→2031-04-25 14:30:05.250→14:30:00→→true
+    2031-04-25→2031-04-25 14:30:05.250→14:30:00→→true→"00042"
     "#);
 }
 

@@ -6,7 +6,7 @@ use web_sys::Blob;
 
 fn main() {
     schemawright_worker::serve(async |_: WorkbookRequest, call: &Call| {
-        call.reply_with_blob::<Unpack>(unpack(call).await)
+        call.reply_with_blob::<Unpack>(unpack(call).await);
     });
 }
 

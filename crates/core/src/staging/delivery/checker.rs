@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 use std::ops::ControlFlow;
 
-use super::Opened;
 use super::matching::{bind, column_names};
 use super::plan::Plan;
 use super::row::{Checked, unbounded};
-use crate::table::{FieldType, Misfit};
-use crate::tabular::{Batch, Conventions, Evidence, Layout, Row};
+use super::{Flow, Opened};
+use crate::table::{Family, FieldType, Misfit};
+use crate::tabular::{Batch, Cell, Conventions, Evidence, Layout, Row};
 use crate::wording::listed;
 
 /// The checking of one file's rows.
@@ -24,6 +24,7 @@ pub(super) struct Checker<'a> {
     /// The columns that have no field, and in which no value has been seen yet.
     spare: Vec<usize>,
     left_out: Vec<String>,
+    has_whole_rows: bool,
     /// Where it is not given, it is taken from the first rows.
     conventions: Option<Conventions>,
     pub evidence: Evidence,
@@ -55,6 +56,7 @@ impl<'a> Checker<'a> {
             conventions,
             evidence: opened.layout.evidence(),
             wants_all: false,
+            has_whole_rows: false,
         }
     }
 
@@ -85,6 +87,7 @@ impl<'a> Checker<'a> {
                 used.into_iter().map(|column| names[column].clone()).filter(|it| !self.left_out.contains(it)).collect();
             self.left_out.extend(new);
         }
+        self.has_whole_rows |= batch.rows.iter().any(|row| row.flaw.is_none());
         if self.conventions.is_none() && !batch.rows.is_empty() {
             let mut evidence = self.evidence.clone();
             batch.observe(&self.bound.iter().map(|&(_, column, of)| (column, of)).collect::<Vec<_>>(), &mut evidence);
@@ -93,13 +96,24 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
+    /// JSON is taken on before its keys are known.
+    pub fn ensure_bound(&self) -> Result<(), String> {
+        let is_foreign = self.bound.is_empty() && self.has_whole_rows;
+        if is_foreign { Err(format!("None of its keys is a field of {}.", self.plan.name)) } else { Ok(()) }
+    }
+
+    fn absent(&self) -> impl Iterator<Item = &String> {
+        let fields = self.plan.fields.iter().zip(&self.columns);
+        fields.filter(|(field, column)| !field.is_virtual() && column.is_none()).map(|(field, _)| &field.name)
+    }
+
+    pub fn may_have_renamed_columns(&self) -> bool {
+        !self.left_out.is_empty() && self.absent().next().is_some()
+    }
+
     /// What the file lacks, and what it has too much.
     pub fn notes(&self) -> impl Iterator<Item = String> {
-        let fields = self.plan.fields.iter().zip(&self.columns);
-        let absent: Vec<_> = fields
-            .filter(|(field, column)| !field.is_virtual() && column.is_none())
-            .map(|(field, _)| &field.name)
-            .collect();
+        let absent: Vec<_> = self.absent().collect();
         let absent = (!absent.is_empty()).then(|| format!("There is no column for {}.", listed(&absent, "or")));
         let left_out = (!self.left_out.is_empty())
             .then(|| format!("Left out, as no field of {}: {}.", self.plan.name, listed(&self.left_out, "and")));
@@ -111,8 +125,8 @@ impl<'a> Checker<'a> {
     pub fn check<'b>(
         &mut self,
         batch: &Batch<'b>,
-        mut take: impl FnMut(&Self, &Row, &mut Checked<'b>) -> Result<ControlFlow<()>, String>,
-    ) -> Result<ControlFlow<()>, String> {
+        mut take: impl FnMut(&Self, &Row, &mut Checked<'b>) -> Flow,
+    ) -> Flow {
         self.prepare(batch)?;
         let (plan, Columns { fields, mut values, mut misfits }) = (self.plan, self.read(batch));
         misfits.sort_by_key(|&(row, ..)| row);
@@ -148,7 +162,7 @@ impl<'a> Checker<'a> {
             // Naming the type in each arm has the loop compiled for it.
             match self.bound[place].2 {
                 FieldType::Integer { width, is_unsigned } => {
-                    self.read_column(batch, place, FieldType::Integer { width, is_unsigned }, &mut columns)
+                    self.read_column(batch, place, FieldType::Integer { width, is_unsigned }, &mut columns);
                 }
                 FieldType::Decimal(size) => self.read_column(batch, place, FieldType::Decimal(size), &mut columns),
                 FieldType::Varchar(length) => self.read_column(batch, place, FieldType::Varchar(length), &mut columns),
@@ -163,6 +177,7 @@ impl<'a> Checker<'a> {
     #[inline(always)]
     fn read_column<'b>(&mut self, batch: &Batch<'b>, place: usize, of: FieldType, columns: &mut Columns<'b>) {
         let ((field, column, _), conventions) = (self.bound[place], self.conventions());
+        let placeholders = if of.family() == Family::Text { &[] } else { &self.plan.empty_values[..] };
         let is_wanted = self.wants_all || self.plan.is_needed[field];
         if is_wanted {
             columns.fields.push(field);
@@ -171,7 +186,8 @@ impl<'a> Checker<'a> {
             return;
         }
         for (index, row) in batch.rows.iter().enumerate() {
-            let value = match batch.cells(row).get(column).filter(|_| row.flaw.is_none()) {
+            let is_there = |cell: &&Cell<'_>| row.flaw.is_none() && !placeholders.iter().any(|it| it == cell.trimmed());
+            let value = match batch.cells(row).get(column).filter(is_there) {
                 Some(cell) => batch.layout.value(cell, of, conventions, &mut self.evidence),
                 None => Ok(None),
             };

@@ -225,7 +225,9 @@ pub(super) fn grouped(firsts: &[u32]) -> (Vec<u32>, Vec<u32>) {
         || (0..).zip(firsts).filter(|&(_, &first)| first != NO_ROW).map(|(row, &first)| (row, first as usize));
     let (mut ends, mut total) = (vec![0_u32; members().map(|(_, first)| first + 1).max().unwrap_or(0)], 0);
     members().for_each(|(_, first)| ends[first] += 1);
-    ends.iter_mut().for_each(|count| total += std::mem::replace(count, total));
+    for count in &mut ends {
+        total += std::mem::replace(count, total);
+    }
     let mut rows = vec![0; total as usize];
     for (row, first) in members() {
         rows[ends[first] as usize] = row;

@@ -87,7 +87,7 @@ impl Ledger {
             return self.filtered += 1;
         }
         let row = self.next_row();
-        self.standings.push(Standing::Valid);
+        self.standings.push(if checked.cannot_pass { Standing::Skipped } else { Standing::Valid });
         self.lines.push(line.try_into().unwrap_or(u32::MAX));
         for (keys, key) in self.keys.iter_mut().zip(&plan.keys) {
             keys.push(key, checked);

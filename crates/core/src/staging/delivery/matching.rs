@@ -41,14 +41,15 @@ pub(super) async fn match_sources(
             Err(why) => return Err(format!("{}: {why}", source.name())),
         }
     }
-    // Beside the sheet that bears an entity's name, or one that fits it better, another is most likely a copy or a summary.
+    // Beside the sheet that bears an entity's name, another that fits it is most likely a copy or a summary.
     let is_outdone = |(fit, matched): &(Fit, Matched)| {
         let source = &sources[matched.opened.index];
-        let is_better = |(other_fit, other): &(Fit, Matched)| {
-            other.entity == matched.entity && sources[other.opened.index].file == source.file && other_fit > fit
+        let is_named = |(fit, other): &(Fit, Matched)| {
+            fit.has_the_name && other.entity == matched.entity && sources[other.opened.index].file == source.file
         };
-        source.sheet.is_some() && source.target == Target::Automatic && found.iter().any(is_better)
+        source.sheet.is_some() && source.target == Target::Automatic && !fit.has_the_name && found.iter().any(is_named)
     };
+    let fitting: Vec<usize> = found.iter().map(|(_, matched)| matched.opened.index).collect();
     let outdone: Vec<bool> = found.iter().map(is_outdone).collect();
     let matched: Vec<Matched> =
         found.into_iter().zip(outdone).filter(|(_, is_outdone)| !is_outdone).map(|((_, it), _)| it).collect();
@@ -59,7 +60,7 @@ pub(super) async fn match_sources(
         let entity =
             matched.iter().find(|it| it.opened.index == index).map(|it| model.entities[it.entity].name.clone());
         let notes = entity.is_none().then(|| "It is left out.".to_owned()).into_iter().collect();
-        FileReport { name: source.name(), entity, records: 0, notes }
+        FileReport { name: source.name(), entity, records: 0, notes, is_doubtful: fitting.contains(&index) }
     };
     let reports = sources.iter().enumerate().map(report).collect();
     Ok((matched, reports))
@@ -92,7 +93,7 @@ fn best_fit(model: &Staging, source: &Source, head: &Head) -> Result<(Fit, usize
     match (fits.pop(), fits.last()) {
         (Some((fit, one, _)), Some((second, other, _))) if fit == *second => {
             let [one, other] = [one, *other].map(|index| &model.entities[index].name);
-            Err(format!("It fits both {other} and {one}. Say which it is for: in the list of files, or with --entity."))
+            Err(format!("It fits both {other} and {one}. Choose its entity (--entity)."))
         }
         (Some(best), _) => Ok(best),
         (None, _) => Err(no_fit(model, &candidates, head)),
@@ -110,7 +111,7 @@ fn no_fit(model: &Staging, candidates: &[usize], head: &Head) -> String {
             )
         }
         guessed => format!(
-            "Its header, {}, is not that of {names}. If it has none, say so in the model's format, or with --header no.",
+            "Its first line, {}, is not the header of {names}. Choose its entity, or pin that it has no header (--entity, --header no).",
             excerpt(&guessed.map(|layout| layout.headings.join(", ")).unwrap_or_default())
         ),
     }
@@ -132,7 +133,10 @@ fn aliases(field: &Field) -> impl Iterator<Item = String> {
 
 /// A name of nothing but signs, such as `#`, is matched as it is.
 fn loosely(name: &str) -> String {
-    Some(folded(name)).filter(|it| !it.is_empty()).unwrap_or_else(|| name.to_owned())
+    let spelt_out = [('ä', "ae"), ('ö', "oe"), ('ü', "ue"), ('ß', "ss")]
+        .iter()
+        .fold(folded(name), |name, (letter, two)| name.replace(*letter, two));
+    if spelt_out.is_empty() { name.to_owned() } else { spelt_out }
 }
 
 /// The headings as the names of fields: none is empty, and no two are alike.

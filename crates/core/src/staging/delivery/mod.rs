@@ -10,6 +10,7 @@ mod links;
 mod matching;
 mod overview;
 mod page;
+mod periods;
 mod plan;
 mod profile;
 mod review;
@@ -26,12 +27,12 @@ use self::matching::Matched;
 pub(super) use self::matching::column_names;
 pub use self::overview::Overview;
 pub use self::page::{Page, Paging};
+pub use self::periods::{Period, Periods};
 use self::plan::{Link, Plan};
 pub use self::profile::Profile;
 pub use self::review::{Fate, Reviewed};
 pub(super) use self::source::Opened;
-pub use self::source::{Files, Source, Stop, Target};
-pub use self::timeline::{Period, Periods};
+pub use self::source::{Files, Flow, Source, Stop, Taker, Target};
 pub use self::verdict::{FileReport, RuleCount, Status, Verdict};
 use super::Staging;
 use crate::tabular::{Batch, Conventions};
@@ -79,12 +80,16 @@ impl Delivery {
                 })?;
                 ledger.ensure_room().map(|()| entered)
             };
-            let mut notes = opened.read(files, &mut take).await?;
+            let reader = opened.read(files, &mut take).await?;
+            checker.ensure_bound().map_err(|why| format!("{}: {why}", opened.name))?;
+            let mut notes = reader.assumptions();
             let settled = opened.settle(&checker.evidence)?;
             is_sure &= conventions.replace(settled).is_some() || !settled.differs_from(checker.conventions());
             notes.extend(Conventions::assumptions(settled).map(str::to_owned).chain(checker.notes()));
             let report = &mut self.verdict.files[opened.index];
             (report.records, report.notes) = (ledger.records() - before, notes);
+            report.is_doubtful =
+                report.records == 0 || reader.has_left_out_lines() || checker.may_have_renamed_columns();
         }
         Ok(is_sure)
     }

@@ -5,10 +5,13 @@ use std::ops::ControlFlow;
 use serde::{Deserialize, Serialize};
 
 use super::page::{PageWriter, cut};
+use super::plan::Plan;
 use super::profile::Profiler;
 use super::{Delivery, Fate, Files, Page, Profile, Reviewed};
+use crate::report::Rule;
 use crate::staging::Suggestion;
-use crate::staging::repair::PatternVotes;
+use crate::staging::sampling::{Examples, PatternVotes};
+use crate::table::{Family, Field};
 use crate::tabular::{Format, Medium};
 use crate::value::Time;
 
@@ -33,10 +36,9 @@ impl Delivery {
         let fields = || plan.fields.iter().enumerate();
         let mut profilers: Vec<_> =
             fields().map(|(index, it)| Profiler::new(&it.name, index, it.field_type, plan.fields.len())).collect();
-        let mut dates: Vec<_> = fields()
-            .filter(|(_, it)| it.field_type.has_date() && !it.is_virtual())
-            .map(|(index, _)| Dates::of(index))
-            .collect();
+        let is_typed = |field: &Field| field.field_type.family() != Family::Text && !field.is_virtual();
+        let mut spellings: Vec<_> =
+            fields().filter(|(_, it)| is_typed(it)).map(|(index, _)| Spellings::of(index)).collect();
         let (mut bad_rows, mut sample) = (PageWriter::new(self, entity, BAD_ROWS), Sample::default());
         let mut take = |row: &Reviewed<'_>| {
             row.has_violations().then(|| bad_rows.add(row));
@@ -44,17 +46,17 @@ impl Delivery {
                 sample.observe(row);
             }
             if row.checked.is_whole && row.fate != Fate::Filtered {
-                profilers.iter_mut().for_each(|profiler| profiler.observe(row));
-                dates.iter_mut().for_each(|dates| dates.observe(row));
+                for profiler in &mut profilers {
+                    profiler.observe(row);
+                }
+                for spellings in &mut spellings {
+                    spellings.observe(row);
+                }
             }
             Ok(ControlFlow::Continue(()))
         };
         self.review(entity, files, &mut take).await?;
-        let is_in_timeline = |field: usize| plan.timeline.as_ref().is_some_and(|it| [it.from, it.to].contains(&field));
-        let suggestions =
-            dates.iter().filter(|dates| dates.has_unread || is_in_timeline(dates.field)).filter_map(|dates| {
-                Suggestion::to_read_dates(&plan.name, &plan.fields[dates.field].name, &dates.votes.winners())
-            });
+        let suggestions = spellings.iter().filter_map(|spellings| spellings.suggestion(plan));
         Ok(Overview {
             entity: plan.name.clone(),
             profiles: profilers.into_iter().map(Profiler::finish).collect(),
@@ -65,22 +67,42 @@ impl Delivery {
     }
 }
 
-/// How the dates of a field are written.
-struct Dates {
+/// How the values of a delivered field are written.
+#[derive(Default)]
+struct Spellings {
     field: usize,
-    votes: PatternVotes,
-    has_unread: bool,
+    dates: PatternVotes,
+    read: u64,
+    unread: Examples,
 }
 
-impl Dates {
+impl Spellings {
     fn of(field: usize) -> Self {
-        Self { field, votes: PatternVotes::default(), has_unread: false }
+        Self { field, ..Self::default() }
     }
 
     fn observe(&mut self, row: &Reviewed<'_>) {
-        self.has_unread |= row.checked.unreadable.contains(&self.field);
-        let read = row.checked.values[self.field].as_ref().and_then(|plain| Time::parse_iso(plain.as_bytes()));
-        row.as_delivered(self.field).inspect(|text| self.votes.observe(text, read));
+        let (value, of_type) = (&row.checked.values[self.field], Plan::field_test(self.field, Rule::Type));
+        let is_unread = row.checked.faults.iter().any(|fault| fault.test == of_type);
+        let Some(text) = row.as_delivered(self.field).filter(|_| is_unread || value.is_some()) else { return };
+        if is_unread {
+            self.unread.note(text.trim());
+        } else {
+            self.read += 1;
+        }
+        if row.plan.fields[self.field].field_type.has_date() {
+            self.dates.observe(&text, value.as_ref().and_then(|plain| Time::parse_iso(plain.as_bytes())));
+        }
+    }
+
+    fn suggestion(&self, plan: &Plan) -> Option<Suggestion> {
+        let (field, are_read) = (&plan.fields[self.field], self.read > self.unread.count);
+        let is_in_timeline = plan.timeline.as_ref().is_some_and(|it| [it.from, it.to].contains(&self.field));
+        let near_miss = Suggestion::near_miss(&plan.name, field, field.field_type, &self.unread).filter(|_| are_read);
+        near_miss.or_else(|| {
+            Suggestion::to_read_dates(&plan.name, &field.name, &self.dates.winners(), are_read)
+                .filter(|_| is_in_timeline || !are_read)
+        })
     }
 }
 
@@ -97,7 +119,7 @@ struct Sample {
 impl Sample {
     fn observe(&mut self, row: &Reviewed<'_>) {
         if self.text.is_empty() {
-            self.source = row.source.to_owned();
+            row.source.clone_into(&mut self.source);
             self.format = Format {
                 dates: row.conventions.dates,
                 decimal: row.conventions.decimal,

@@ -16,6 +16,9 @@ pub struct Page {
     pub fates: Vec<Fate>,
     /// For each row, its bad cells by their column, each with what is wrong.
     pub marks: Vec<Vec<(usize, String)>>,
+    /// For each row, the filter that leaves it out.
+    #[serde(default)]
+    pub filters: Vec<Option<usize>>,
     pub has_more: bool,
 }
 
@@ -77,6 +80,7 @@ impl PageWriter {
         });
         self.page.marks.push(marks.collect());
         self.page.fates.push(row.fate);
+        self.page.filters.push(row.checked.filter);
         Arc::make_mut(&mut self.page.sheet).rows.push(cells);
     }
 

@@ -34,9 +34,9 @@ pub(super) struct Plan {
     pub computed: Vec<(usize, Formula)>,
     pub allowed: Vec<(usize, FxHashSet<String>)>,
     pub mandatory: Vec<usize>,
-    /// Each with its text.
-    pub filters: Vec<(Formula, String)>,
-    /// Each with its text and its test.
+    pub empty_values: Vec<String>,
+    /// Each with its text and its test, as are the checks. A filter's test is for the rows on which it cannot be worked out.
+    pub filters: Vec<(Formula, String, usize)>,
     pub checks: Vec<(Formula, String, usize)>,
     /// What the ledger keeps of each row.
     pub keys: Vec<KeyPlan>,
@@ -115,16 +115,29 @@ struct Planner<'a> {
 impl<'a> Planner<'a> {
     fn new(entity: &'a StagingEntity, index: usize) -> Result<Self, String> {
         let (at, mut fields) = (format!("/entities/{index}"), entity.fields.clone());
-        fields.iter_mut().for_each(|field| field.mandatory |= entity.primary_key.contains(&field.name));
-        let mut planner = Self { entity, plan: Plan { name: entity.name.clone(), fields, ..Plan::default() } };
+        let is_start = |name: &String| entity.timeline.as_ref().is_some_and(|timeline| timeline.from == *name);
+        for field in &mut fields {
+            field.mandatory |= entity.primary_key.contains(&field.name) || is_start(&field.name);
+        }
+        let mut planner = Self {
+            entity,
+            plan: Plan {
+                name: entity.name.clone(),
+                fields,
+                empty_values: entity.empty_values.clone(),
+                ..Plan::default()
+            },
+        };
         for rule in OF_ROWS {
             planner.test(rule, Vec::new(), "", at.clone());
         }
         for position in 0..entity.fields.len() {
             planner.field(position, &at)?;
         }
-        for filter in &entity.filters {
-            planner.plan.filters.push((Formula::condition(filter, &entity.fields)?, filter.clone()));
+        for (index, filter) in entity.filters.iter().enumerate() {
+            let formula = Formula::condition(filter, &entity.fields)?;
+            let test = planner.test(Rule::Check, formula.inputs.clone(), "", format!("{at}/filters/{index}"));
+            planner.plan.filters.push((formula, filter.clone(), test));
         }
         for (index, check) in entity.checks.iter().enumerate() {
             let formula = Formula::condition(&check.expression, &entity.fields)?;
@@ -153,7 +166,7 @@ impl<'a> Planner<'a> {
 
     fn finish(self) -> Plan {
         let (plan, mut is_needed) = (self.plan, vec![false; self.entity.fields.len()]);
-        let conditions = plan.filters.iter().map(|(it, _)| it).chain(plan.checks.iter().map(|(it, ..)| it));
+        let conditions = plan.filters.iter().chain(&plan.checks).map(|(it, ..)| it);
         let inputs = conditions.chain(plan.computed.iter().map(|(_, it)| it)).flat_map(|formula| &formula.inputs);
         let compared = plan.keys.iter().flat_map(|key| &key.fields).map(|(field, _)| field);
         let periods = plan.timeline.iter().flat_map(|timeline| [&timeline.from, &timeline.to]);
@@ -218,9 +231,18 @@ impl<'a> Planner<'a> {
         Ok(KeyTest { key, test: self.test(rule, fields, name, item) })
     }
 
+    /// Not if that would open a period, or come too late for a field that is computed from it.
+    fn can_empty(&self, field: usize, rule: Rule) -> bool {
+        let Field { name, mandatory, .. } = &self.plan.fields[field];
+        let is_in_timeline = self.entity.timeline.as_ref().is_some_and(|it| it.to == *name || it.key.contains(name));
+        let is_too_late =
+            !OF_FIELDS.contains(&rule) && self.plan.computed.iter().any(|(_, it)| it.inputs.contains(&field));
+        !(*mandatory || is_in_timeline || is_too_late)
+    }
+
     fn test(&mut self, rule: Rule, fields: Vec<usize>, name: &str, item: String) -> usize {
         let names: Vec<&str> = fields.iter().map(|&field| self.entity.fields[field].name.as_str()).collect();
-        let can_empty = !fields.is_empty() && fields.iter().all(|&field| !self.plan.fields[field].mandatory);
+        let can_empty = !fields.is_empty() && fields.iter().all(|&field| self.can_empty(field, rule));
         let (action, threshold) = match self.entity.handling(rule, name, &fields) {
             None if rule == Rule::TimelineGap => (Action::None, None),
             None => (Action::SkipRow, Some(0)),

@@ -9,7 +9,7 @@ use super::checker::Checker;
 use super::ledger::Standing;
 use super::plan::Plan;
 use super::row::Checked;
-use super::{Delivery, Files};
+use super::{Delivery, Files, Flow};
 use crate::report::Rule;
 use crate::sheet::Column;
 use crate::table::FieldType;
@@ -46,7 +46,7 @@ impl Delivery {
         &self,
         entity: usize,
         files: &impl Files,
-        take: &mut dyn FnMut(&Reviewed<'_>) -> Result<ControlFlow<()>, String>,
+        take: &mut dyn FnMut(&Reviewed<'_>) -> Flow,
     ) -> Result<(), String> {
         let (plan, ledger) = self.plans.get(entity).zip(self.ledgers.get(entity)).ok_or("There is no such entity.")?;
         let (mut position, mut findings, mut flow) = (0, ledger.findings.iter().peekable(), ControlFlow::Continue(()));

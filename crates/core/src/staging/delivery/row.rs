@@ -21,6 +21,8 @@ pub(super) struct Checked<'b> {
     pub faults: Vec<Fault>,
     /// The filter that leaves the row out.
     pub filter: Option<usize>,
+    /// Whether a filter has neither kept the row nor could be trusted to leave it out.
+    pub cannot_pass: bool,
     /// Whether the row could be split into its cells.
     pub is_whole: bool,
     /// In ticks, with an open end as the greatest.
@@ -45,7 +47,7 @@ impl<'b> Checked<'b> {
         plan.computed.iter().for_each(|&(field, _)| self.values[field] = None);
         self.unreadable.clear();
         self.faults.clear();
-        (self.filter, self.period, self.is_whole) = (None, None, flaw.is_none());
+        (self.filter, self.period, self.cannot_pass, self.is_whole) = (None, None, false, flaw.is_none());
         if let Some(Flaw { rule, path, message }) = flaw {
             self.faults.push(Fault { test: Plan::row_test(*rule), message: message.clone(), path: Some(path.clone()) });
         }
@@ -58,7 +60,9 @@ impl<'b> Checked<'b> {
         for (field, formula) in &plan.computed {
             self.compute(plan, *field, formula);
         }
-        self.filter = plan.filters.iter().position(|(filter, _)| self.is_left_out_by(filter));
+        if !plan.filters.is_empty() {
+            self.sift(plan);
+        }
         if self.filter.is_none() {
             self.judge(plan);
         }
@@ -96,15 +100,33 @@ impl<'b> Checked<'b> {
         formula.inputs.iter().any(|input| self.unreadable.contains(input))
     }
 
-    /// As in a WHERE, except that a value which cannot be read does not slip out unreported.
-    fn is_left_out_by(&self, filter: &Formula) -> bool {
-        filter.holds(&self.values).is_ok_and(|truth| truth.map_or_else(|| !self.is_blind(filter), |truth| !truth))
+    /// As in a WHERE, except that a row does not slip out unreported for a value that could not be read.
+    fn sift(&mut self, plan: &Plan) {
+        for (index, (filter, text, test)) in plan.filters.iter().enumerate() {
+            let is_misread =
+                |&field: &usize| self.faults.iter().any(|fault| fault.test == Plan::field_test(field, Rule::Type));
+            match filter.holds(&self.values) {
+                Ok(Some(true)) => {}
+                Ok(_) if self.is_blind(filter) || filter.inputs.iter().any(is_misread) => self.cannot_pass = true,
+                Ok(_) => return self.filter = Some(index),
+                Err(misfit) => {
+                    self.cannot_pass = true;
+                    self.faults.push(Fault {
+                        test: *test,
+                        message: format!("in {}: {}", excerpt(text), misfit.message),
+                        path: None,
+                    });
+                }
+            }
+        }
     }
 
     #[inline(always)]
     fn judge(&mut self, plan: &Plan) {
         for &field in &plan.mandatory {
-            if self.values[field].as_deref().is_none_or(|text| text.trim_ascii_start().is_empty())
+            if self.values[field]
+                .as_deref()
+                .is_none_or(|text| !matches!(text.as_bytes(), [b'!'..=b'~', ..]) && text.trim().is_empty())
                 && !self.unreadable.contains(&field)
             {
                 self.fail(plan, Plan::field_test(field, Rule::Mandatory), "expected a value, found none".to_owned());
@@ -114,7 +136,7 @@ impl<'b> Checked<'b> {
             match formula.holds(&self.values) {
                 Ok(Some(true) | None) => {}
                 Ok(Some(false)) => {
-                    self.fail(plan, *test, format!("expected {}{}", excerpt(text), self.found(plan, formula)))
+                    self.fail(plan, *test, format!("expected {}{}", excerpt(text), self.found(plan, formula)));
                 }
                 Err(misfit) => self.fail(plan, *test, format!("in {}: {}", excerpt(text), misfit.message)),
             }

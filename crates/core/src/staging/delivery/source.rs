@@ -7,15 +7,15 @@ use serde::{Deserialize, Serialize};
 use crate::input::decode_head;
 use crate::tabular::{Batch, Conventions, Evidence, Format, Head, Layout, Medium, Question, Reader};
 
+/// Takes a chunk, and says whether it wants another.
+pub type Taker<'a> = &'a mut dyn FnMut(&[u8]) -> Flow;
+pub type Flow = Result<ControlFlow<()>, String>;
+
 /// Where the bytes come from. Each method fails with a sentence.
 #[expect(async_fn_in_trait, reason = "a delivery is read on one thread")]
 pub trait Files {
     /// Gives `take` the file at `index`, chunk by chunk, until it has had enough.
-    async fn read(
-        &self,
-        index: usize,
-        take: &mut dyn FnMut(&[u8]) -> Result<ControlFlow<()>, String>,
-    ) -> Result<(), String>;
+    async fn read(&self, index: usize, take: Taker<'_>) -> Result<(), String>;
 
     /// At least the first `length` bytes, if there are so many.
     async fn head(&self, index: usize, length: usize) -> Result<Vec<u8>, String>;
@@ -103,12 +103,8 @@ impl Source {
 }
 
 impl Opened {
-    /// Gives `take` the rows until it has had enough, and returns what was assumed to read them.
-    pub async fn read(
-        &self,
-        files: &impl Files,
-        take: &mut dyn FnMut(&Batch<'_>) -> Result<ControlFlow<()>, String>,
-    ) -> Result<Vec<String>, String> {
+    /// Gives `take` the rows until it has had enough, and returns the reader, which knows what it has assumed.
+    pub async fn read(&self, files: &impl Files, take: &mut dyn FnMut(&Batch<'_>) -> Flow) -> Result<Reader, String> {
         let (mut reader, mut flow) = (Reader::new(self.layout.clone(), &self.format), ControlFlow::Continue(()));
         let mut feed = |bytes: &[u8], is_last| {
             if flow.is_continue() {
@@ -121,7 +117,7 @@ impl Opened {
         };
         files.read(self.index, &mut |bytes| feed(bytes, false)).await?;
         feed(&[], true).map(drop)?;
-        Ok(reader.assumptions())
+        Ok(reader)
     }
 
     pub fn settle(&self, evidence: &Evidence) -> Result<Conventions, Stop> {

@@ -65,6 +65,9 @@ pub struct FileReport {
     pub records: u64,
     /// What was assumed to read it.
     pub notes: Vec<String>,
+    /// Whether that is a finding: it has no rows, or something that may have been data is left out.
+    #[serde(default, rename = "finding", skip_serializing_if = "is_default")]
+    pub is_doubtful: bool,
 }
 
 impl Status {
@@ -93,23 +96,16 @@ impl Verdict {
         Self { files, ..Self::default() }
     }
 
-    /// How many rows pass.
-    pub fn passed(&self) -> u64 {
-        self.report.records - self.filtered - self.rejected
-    }
-
     /// `Refused. 6 records: 2 valid, 4 invalid`.
     pub fn summary(&self) -> String {
+        format!("{}. {}", self.status.label(), self.numbers())
+    }
+
+    pub fn numbers(&self) -> String {
         let kept =
             (self.rejected < self.report.invalid).then(|| format!(" ({} kept)", self.report.invalid - self.rejected));
         let filtered = (self.filtered > 0).then(|| format!(", {} filtered out", self.filtered));
-        format!(
-            "{}. {}{}{}",
-            self.status.label(),
-            self.report.summary(),
-            kept.unwrap_or_default(),
-            filtered.unwrap_or_default()
-        )
+        format!("{}{}{}", self.report.summary(), kept.unwrap_or_default(), filtered.unwrap_or_default())
     }
 }
 
@@ -158,7 +154,10 @@ impl Delivery {
         }
         verdict.status = if verdict.rules.iter().any(RuleCount::refuses) {
             Status::Refused
-        } else if verdict.rules.is_empty() && verdict.missing.is_empty() {
+        } else if verdict.rules.is_empty()
+            && verdict.missing.is_empty()
+            && !verdict.files.iter().any(|it| it.is_doubtful)
+        {
             Status::Accepted
         } else {
             Status::AcceptedWithFindings
@@ -207,12 +206,8 @@ impl Delivery {
             return format!("the key {} is on {} too", key(unique.key), other_place(entity));
         }
         let [own, others] = [row, other].map(|row| ledger.periods[row as usize]);
-        let of_key = plan
-            .timeline
-            .iter()
-            .filter(|it| !plan.keys[it.key].fields.is_empty())
-            .map(|it| format!(" of {}", key(it.key)))
-            .collect::<String>();
+        let keyed = plan.timeline.as_ref().filter(|timeline| !plan.keys[timeline.key].fields.is_empty());
+        let of_key = keyed.map(|timeline| format!(" of {}", key(timeline.key))).unwrap_or_default();
         if plan.tests[test].rule == Rule::TimelineGap {
             format!(
                 "the timeline{of_key} has a gap from {}, where {} ends, to {}",

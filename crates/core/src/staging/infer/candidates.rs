@@ -17,8 +17,10 @@ use crate::wording::{counted, listed};
 const SAMPLED: usize = 200_000;
 /// How many columns are tried in pairs.
 const PAIRED: usize = 12;
-const STARTS: [&str; 8] = ["from", "start", "begin", "effective", "since", "von", "debut", "desde"];
-const ENDS: [&str; 8] = ["to", "end", "until", "stop", "expir", "thru", "bis", "fin"];
+const STARTS: [&str; 11] =
+    ["from", "start", "starts", "begin", "effective", "since", "ab", "von", "beginn", "debut", "desde"];
+const ENDS: [&str; 12] =
+    ["to", "end", "ends", "until", "stop", "expiry", "expires", "thru", "bis", "ende", "fin", "hasta"];
 
 /// The first rows, by column. Beside its text, each value is known by the first row that has it.
 struct Sample<'a> {
@@ -215,13 +217,15 @@ impl<'a> Sample<'a> {
             let is_named = |field: &Field| {
                 let name = field.name.to_snake_case();
                 field.field_type.has_date()
-                    && name.split('_').any(|word| words.iter().any(|it| word.starts_with(it) || word.ends_with(it)))
+                    && name
+                        .split('_')
+                        .any(|word| words.contains(&word.replace("valid", "").replace("date", "").as_str()))
             };
             self.entity.fields.iter().enumerate().position(|(index, field)| index != after && is_named(field))
         };
-        let from = named(&STARTS, usize::MAX)?;
+        let from = named(&STARTS, usize::MAX).filter(|&from| self.entity.fields[from].mandatory)?;
         let to = named(&ENDS, from)?;
-        let mut rows: Vec<usize> = (0..self.rows()).filter(|&row| self.texts[from][row].is_some()).collect();
+        let mut rows: Vec<usize> = (0..self.rows()).collect();
         rows.sort_by_key(|&row| &self.texts[from][row]);
         // A period counts for a key if it follows an earlier one, most if it does so at once, and against it if it overlaps one.
         let score = |key: &Vec<usize>| {

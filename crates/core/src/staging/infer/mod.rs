@@ -12,7 +12,7 @@ use super::{Staging, StagingEntity, Suggestion};
 use crate::payload::{Inference, Names};
 use crate::report::Rule;
 use crate::table::FIELD_LIMIT;
-use crate::tabular::{Batch, Format, folded};
+use crate::tabular::{Batch, DecimalMark, Evidence, Format, Layout, Separator, folded};
 use crate::wording::counted;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -52,7 +52,8 @@ pub async fn infer(name: Option<&str>, sources: &[Source], files: &impl Files) -
             same.merge(table);
         } else {
             // A workbook's only sheet is seldom named with care.
-            table.name = names.take(&name_for(source.sheet.as_deref().filter(|_| !is_alone).unwrap_or(source.stem())));
+            table.name =
+                names.take(&name_for(source.sheet.as_deref().filter(|_| !is_alone).unwrap_or(undated(source.stem()))));
             source.target = Target::Entity(table.name.clone());
             tables.push(table);
         }
@@ -60,7 +61,7 @@ pub async fn infer(name: Option<&str>, sources: &[Source], files: &impl Files) -
     tables.retain(|table| !table.columns.is_empty());
     let first =
         sources.first().filter(|_| !tables.is_empty()).ok_or("There are no rows to infer a model from.".to_owned())?;
-    let name = name.map_or_else(|| name_for(first.stem()), str::to_owned);
+    let name = name.map_or_else(|| name_for(undated(first.stem())), str::to_owned);
     let mut suggestions = Vec::new();
     let entities = tables.iter().map(|table| table.entity(&mut suggestions)).collect();
     let model = Staging { schema: name_for(&name), name, format: first.format.clone(), entities, ..Staging::default() };
@@ -68,8 +69,27 @@ pub async fn infer(name: Option<&str>, sources: &[Source], files: &impl Files) -
     Ok(Inferred { model, records, notes, suggestions })
 }
 
+/// The next delivery will have another date at the end of its name.
+fn undated(stem: &str) -> &str {
+    let words = stem.trim_end_matches(|it: char| !it.is_alphabetic());
+    if !words.is_empty() && stem[words.len()..].matches(char::is_numeric).count() >= 4 { words } else { stem }
+}
+
 fn name_for(stem: &str) -> String {
     if stem.is_empty() { "rows".to_owned() } else { Inference::name_for(stem) }
+}
+
+/// That of the columns which have a type. Between semicolons and beside decimal commas, 1.10 is more likely a version.
+fn evidence_of(tallies: &[Tally], layout: &Layout) -> Evidence {
+    let typed = || tallies.iter().filter(|tally| tally.is_typed()).map(|tally| &tally.evidence);
+    let mark = |column: &Evidence| column.likely(&Format::default()).decimal;
+    let has_commas =
+        layout.separator == Separator::Semicolon && typed().any(|column| mark(column) == Some(DecimalMark::Comma));
+    let mut evidence = layout.evidence();
+    typed()
+        .filter(|column| !has_commas || mark(column) != Some(DecimalMark::Point))
+        .for_each(|column| evidence.merge(column));
+    evidence
 }
 
 impl Table {
@@ -90,7 +110,7 @@ impl Table {
                     }
                     Some(flaw) => {
                         (flawed, first_flaw) =
-                            (flawed + 1, first_flaw.take().or_else(|| Some((row.line, flaw.message.clone()))))
+                            (flawed + 1, first_flaw.take().or_else(|| Some((row.line, flaw.message.clone()))));
                     }
                     None => {
                         rows += 1;
@@ -103,11 +123,9 @@ impl Table {
             }
             Ok(ControlFlow::Continue(()))
         };
-        let mut notes = opened.read(files, &mut take).await?;
+        let mut notes = opened.read(files, &mut take).await?.assumptions();
         nesting.map_or(Ok(()), |place| Err(Stop::Nested(place)))?;
-        let mut evidence = layout.evidence();
-        tallies.iter().filter(|tally| tally.is_typed()).for_each(|tally| evidence.merge(&tally.evidence));
-        let conventions = opened.settle(&evidence)?;
+        let conventions = opened.settle(&evidence_of(&tallies, &layout))?;
         notes.extend(conventions.assumptions().map(str::to_owned));
         notes.extend(
             first_flaw.map(|(line, why)| format!("{} cannot be read. On line {line}: {why}.", counted(flawed, "row"))),
@@ -120,7 +138,7 @@ impl Table {
                 "" if tally.filled == 0 => continue,
                 "" => notes.push(format!("A column has no heading, and is named {name}.")),
                 _ if folded(&name) != folded(heading) => {
-                    notes.push(format!("The heading {heading} is there twice; the later column is named {name}."))
+                    notes.push(format!("The heading {heading} is there twice; the later column is named {name}."));
                 }
                 _ => {}
             }
@@ -138,16 +156,17 @@ impl Table {
     fn merge(&mut self, other: Self) {
         self.rows += other.rows;
         for (name, tally) in other.columns {
-            self.columns
-                .iter_mut()
-                .find(|(own, _)| own.to_lowercase() == name.to_lowercase())
-                .map(|(_, own)| own.merge(tally));
+            if let Some((_, own)) = self.columns.iter_mut().find(|(own, _)| own.to_lowercase() == name.to_lowercase()) {
+                own.merge(tally);
+            }
         }
     }
 
     fn entity(&self, suggestions: &mut Vec<Suggestion>) -> StagingEntity {
-        suggestions.extend(self.columns.iter().filter_map(|(name, tally)| tally.near_miss(&self.name, name)));
-        let fields = self.columns.iter().map(|(name, tally)| tally.field(name, self.rows)).collect();
+        let fields: Vec<_> = self.columns.iter().map(|(name, tally)| tally.field(name, self.rows)).collect();
+        suggestions.extend(
+            self.columns.iter().zip(&fields).filter_map(|((_, tally), field)| tally.near_miss(&self.name, field)),
+        );
         StagingEntity { fields, ..StagingEntity::new(&self.name) }
     }
 }

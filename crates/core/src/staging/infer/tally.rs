@@ -2,23 +2,17 @@
 
 use strum::{EnumCount, VariantArray};
 
-use crate::sql::Dialect;
-use crate::staging::repair::{PatternVotes, text_literal};
-use crate::staging::{Repair, Suggestion};
-use crate::table::{Field, FieldType, name_in_expression};
+use crate::staging::Suggestion;
+use crate::staging::sampling::{Examples, PatternVotes};
+use crate::table::{Field, FieldType};
 use crate::tabular::{Cell, Conventions, DecimalMark, Evidence, Format, Layout, Shape};
-use crate::value::{DateOrder, Decimal, Moment, Time};
-use crate::wording::{counted, excerpt};
-
-/// How many different values of each shape are remembered.
-const EXAMPLES: usize = 4;
+use crate::value::{DateOrder, Decimal, Moment};
 
 #[derive(Default)]
 pub(super) struct Tally {
     pub filled: u64,
     pub evidence: Evidence,
-    /// For each shape, how many values have it and the first of them.
-    shapes: [(u64, Vec<String>); Shape::COUNT],
+    shapes: [Examples; Shape::COUNT],
     /// Under a decimal point and under a decimal comma; once the file is settled, the first is what counts.
     numbers: [Numbers; 2],
     /// How many dates and times of day are on the calendar and the clock.
@@ -26,7 +20,6 @@ pub(super) struct Tally {
     has_clock: bool,
     has_offset: bool,
     patterns: PatternVotes,
-    conventions: Conventions,
 }
 
 #[derive(Clone, Default)]
@@ -36,7 +29,7 @@ struct Numbers {
     has_exponent: bool,
     is_past_64_bits: bool,
     /// Those that only the other mark can read.
-    misread: (u64, Vec<String>),
+    misread: Examples,
 }
 
 impl Tally {
@@ -48,7 +41,7 @@ impl Tally {
         let Some(text) = layout.text(cell, FieldType::INTEGER) else { return };
         let (shape, is_native) = (Shape::of(text), layout.is_native(cell));
         self.filled += 1;
-        note(&mut self.shapes[shape as usize], text);
+        self.shapes[shape as usize].note(text);
         match shape {
             Shape::Number => {
                 (!is_native).then(|| self.evidence.observe(FieldType::Decimal(None), text));
@@ -72,21 +65,18 @@ impl Tally {
 
     /// Whether all values have one shape.
     pub fn is_typed(&self) -> bool {
-        self.likely().is_some_and(|shape| self.shapes[shape as usize].0 == self.filled)
+        self.likely().is_some_and(|shape| self.shapes[shape as usize].count == self.filled)
     }
 
     /// The numbers that the file's decimal mark does not read are text from here on.
     pub fn settle(&mut self, conventions: Conventions) {
         // A column that is text has had no say in the file's conventions, so its own values speak for it.
-        self.conventions = if self.is_typed() {
-            conventions
-        } else {
-            self.evidence.likely(&Format { decimal: conventions.decimal, ..Format::default() })
-        };
-        self.numbers.swap(0, usize::from(self.conventions.decimal == Some(DecimalMark::Comma)));
+        let own = || self.evidence.likely(&Format { decimal: conventions.decimal, ..Format::default() });
+        let decimal = if self.is_typed() { conventions } else { own() }.decimal;
+        self.numbers.swap(0, usize::from(decimal == Some(DecimalMark::Comma)));
         let misread = std::mem::take(&mut self.numbers[0].misread);
-        self.shapes[Shape::Number as usize].0 -= misread.0;
-        add(&mut self.shapes[Shape::Text as usize], misread);
+        self.shapes[Shape::Number as usize].count -= misread.count;
+        self.shapes[Shape::Text as usize].add(&misread);
     }
 
     pub fn merge(&mut self, other: Self) {
@@ -94,7 +84,7 @@ impl Tally {
         own.digits = [0, 1].map(|side| own.digits[side].max(theirs.digits[side]));
         own.has_exponent |= theirs.has_exponent;
         own.is_past_64_bits |= theirs.is_past_64_bits;
-        self.shapes.iter_mut().zip(other.shapes).for_each(|(own, theirs)| add(own, theirs));
+        self.shapes.iter_mut().zip(&other.shapes).for_each(|(own, theirs)| own.add(theirs));
         self.filled += other.filled;
         self.possible += other.possible;
         self.has_clock |= other.has_clock;
@@ -109,7 +99,7 @@ impl Tally {
 
     /// The shape of most values, unless that is text or they are mostly impossible.
     fn likely(&self) -> Option<Shape> {
-        let count = |shape: Shape| self.shapes[shape as usize].0;
+        let count = |shape: Shape| self.shapes[shape as usize].count;
         let shape = Shape::VARIANTS.iter().copied().find(|&shape| count(shape) * 2 > self.filled)?;
         match shape {
             Shape::Date | Shape::Clock => (self.possible * 2 >= count(shape)).then_some(shape),
@@ -133,37 +123,15 @@ impl Tally {
     }
 
     /// What a column of text nearly is.
-    pub fn near_miss(&self, entity: &str, field: &str) -> Option<Suggestion> {
+    pub fn near_miss(&self, entity: &str, field: &Field) -> Option<Suggestion> {
         let Some(shape) = self.likely() else {
-            let is_mostly_text = self.shapes[Shape::Text as usize].0 * 2 > self.filled;
-            return Suggestion::to_read_dates(entity, field, &self.patterns.winners()).filter(|_| is_mostly_text);
+            let is_mostly_text = self.shapes[Shape::Text as usize].count * 2 > self.filled;
+            return Suggestion::to_read_dates(entity, &field.name, &self.patterns.winners(), false)
+                .filter(|_| is_mostly_text);
         };
-        let (to, odd) = (self.field_type(shape), self.filled - self.shapes[shape as usize].0);
-        let others = self.shapes.iter().enumerate().filter(|&(index, _)| index != shape as usize);
-        let examples: Vec<&String> = others.flat_map(|(_, (_, examples))| examples).collect();
-        let sentence = format!(
-            "{field} is {}, but for {} such as {}",
-            to.name(),
-            counted(odd, "value"),
-            excerpt(examples.first()?)
-        );
-        let emptied = (examples.len() < EXAMPLES).then(|| {
-            let trimmed = format!("trim({})", name_in_expression(field, Dialect::Standard));
-            let text =
-                examples.iter().fold(trimmed, |inner, example| format!("nullif({inner}, {})", text_literal(example)));
-            let formula = match (shape, self.conventions.decimal) {
-                (Shape::Number, Some(DecimalMark::Comma)) => format!("replace(replace({text}, '.', ''), ',', '.')"),
-                (Shape::Date, _)
-                    if !self.shapes[shape as usize].1.iter().all(|it| Time::parse_iso(it.as_bytes()).is_some()) =>
-                {
-                    return None;
-                }
-                _ => text,
-            };
-            Some(Repair::Convert { source: field.to_owned(), to, formula })
-        });
-        let repairs = emptied.flatten().into_iter().chain([Repair::Retype { field: field.to_owned(), to }]).collect();
-        Some(Suggestion { entity: entity.to_owned(), sentence, repairs })
+        let mut odd = Examples::default();
+        self.shapes.iter().enumerate().filter(|&(index, _)| index != shape as usize).for_each(|(_, it)| odd.add(it));
+        Suggestion::near_miss(entity, field, self.field_type(shape), &odd)
     }
 }
 
@@ -172,7 +140,7 @@ impl Numbers {
         let Some((plain, number)) =
             mark.plain(text).and_then(|plain| Decimal::parse(plain.as_bytes()).ok().map(|it| (plain, it)))
         else {
-            return note(&mut self.misread, text);
+            return self.misread.note(text);
         };
         let (whole, fraction) = plain.split_once('.').unwrap_or((&plain, ""));
         self.digits =
@@ -192,17 +160,4 @@ impl Numbers {
             ),
         }
     }
-}
-
-fn note((count, examples): &mut (u64, Vec<String>), text: &str) {
-    *count += 1;
-    if examples.len() < EXAMPLES && !examples.iter().any(|example| example == text) {
-        examples.push(text.to_owned());
-    }
-}
-
-fn add(own: &mut (u64, Vec<String>), (count, examples): (u64, Vec<String>)) {
-    let total = own.0 + count;
-    examples.iter().for_each(|example| note(own, example));
-    own.0 = total;
 }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use js_sys::{ArrayBuffer, Promise, Uint8Array};
 use schemawright_core::input::{Consumer, Framing, Stream};
-use schemawright_core::staging::delivery::Files;
+use schemawright_core::staging::delivery::{Files, Taker};
 use schemawright_worker::{Call, UNREADABLE};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
@@ -38,11 +38,7 @@ pub async fn stream<C: Consumer>(
 pub struct Blobs<'a>(pub &'a Call);
 
 impl Files for Blobs<'_> {
-    async fn read(
-        &self,
-        index: usize,
-        take: &mut dyn FnMut(&[u8]) -> Result<ControlFlow<()>, String>,
-    ) -> Result<(), String> {
+    async fn read(&self, index: usize, take: Taker<'_>) -> Result<(), String> {
         let (Self(call), size) = (self, |blobs: &[Blob]| blobs.iter().map(Blob::size).sum::<f64>());
         let (mut done, total) = (size(&call.blobs[..index]), size(&call.blobs));
         let mut reported = done;
@@ -59,7 +55,8 @@ impl Files for Blobs<'_> {
             done += f64::from(bytes.length());
             if done - reported >= STRETCH {
                 reported = done;
-                call.progress(done / total);
+                // All of it is reported only once no file has to be read again.
+                call.progress((done / total).min(0.999));
                 let_messages_in().await?;
             }
             if !call.is_wanted() {
