@@ -79,7 +79,7 @@ test("models can be dropped and pasted, and one with errors opens as text", asyn
   }, '{"schemawright": 1, "kind": "payload", "name": "pasted", "root": {"type": "objct"}}');
   await expect(studio.page.locator(".cm-lintRange")).toHaveText('"objct"');
   await studio.open(file("sheet.csv", "a,b\n1,2"));
-  await expect(studio.dialog).toContainText("no JSON message");
+  await expect(studio.dialog).toContainText("These are rows");
 });
 
 test("the palette runs commands and opens models", async ({ studio }) => {
