@@ -1,5 +1,5 @@
 // Times the studio and its peers on the same files in the same browser, from choosing the file to the result.
-// Usage: ./dev bench [messages] [sql] [deliveries]
+// Usage: ./dev bench [messages] [sql] [deliveries] [diagram]
 
 import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { chromium } from "@playwright/test";
 import { launchOptions, serve } from "../tests/support/serve.js";
 import { deliveries } from "./deliveries.mjs";
+import { diagram } from "./diagram.mjs";
 import { messages } from "./messages.mjs";
 import { sql } from "./sql.mjs";
 
@@ -15,7 +16,7 @@ const [site, browser] = [await serve(), await chromium.launch(launchOptions)];
 const folder = mkdtempSync(join(tmpdir(), "schemawright-bench-"));
 console.log(`Chromium ${browser.version()}, ${cpus().length} × ${cpus()[0].model}`);
 try {
-  for (const [name, run] of Object.entries({ messages, sql, deliveries })) {
+  for (const [name, run] of Object.entries({ messages, sql, deliveries, diagram })) {
     if (chosen.length > 0 && !chosen.includes(name)) continue;
     await run({ browser, url: site.url, folder, command: process.env.SCHEMAWRIGHT_BIN ?? "schemawright" });
   }

@@ -5,6 +5,7 @@ mod definition;
 mod editor;
 mod entity;
 mod extension;
+mod overview;
 mod payload;
 mod shell;
 mod staging;

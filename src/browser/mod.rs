@@ -40,3 +40,17 @@ pub async fn copy(text: &str) -> bool {
     window().is_secure_context()
         && wasm_bindgen_futures::JsFuture::from(window().navigator().clipboard().write_text(text)).await.is_ok()
 }
+
+/// Of milliseconds since 1970, as the user's clock shows it.
+pub fn local_time(time: f64) -> String {
+    let it = js_sys::Date::new(&time.into());
+    format!(
+        "{}-{:02}-{:02} {:02}:{:02}:{:02}",
+        it.get_full_year(),
+        it.get_month() + 1,
+        it.get_date(),
+        it.get_hours(),
+        it.get_minutes(),
+        it.get_seconds()
+    )
+}

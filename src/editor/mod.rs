@@ -10,11 +10,12 @@ mod part;
 mod problems;
 mod save;
 mod text_mode;
+mod used_by;
 
 use leptos::prelude::*;
 use schemawright_workspace::ModelId;
 
-pub use self::editing::{Editing, Target};
+pub use self::editing::{Editing, Target, check};
 pub use self::export_panels::{JsonSchemaPanel, SqlPanel};
 pub use self::field_grid::FieldGrid;
 pub use self::model_list::ModelList;
@@ -82,6 +83,7 @@ fn Heading(editing: Editing) -> impl IntoView {
                     </Link>
                 }
             })} <h1>{move || identity.get().name}</h1> <span class="spacer"></span>
+            <used_by::UsedBy editing />
             <Tabs
                 label="View"
                 tabs=vec![(Mode::Form, "Form"), (Mode::Text, "Text")]

@@ -12,6 +12,7 @@ use web_sys::{HtmlElement, KeyboardEvent};
 use super::{Page, Studio, download, folders, open, palette, projects};
 use crate::browser::{self, preferences, task};
 use crate::editor::{self, Mode, kinds};
+use crate::overview::Overview;
 use crate::widgets::menu::Action;
 
 pub const OPEN_FILE_INPUT: &str = "open-file";
@@ -25,6 +26,9 @@ pub enum Command {
     Undo,
     Redo,
     Palette,
+    Diagram,
+    History,
+    Problems,
     NewSchema,
     NewDeviceType,
     NewTable,
@@ -59,6 +63,9 @@ impl Command {
             Self::Undo => ("Undo", lu::LuUndo2, Some("Z")),
             Self::Redo => ("Redo", lu::LuRedo2, Some("Shift Z")),
             Self::Palette => ("Commands and shortcuts", lu::LuSearch, Some("K")),
+            Self::Diagram => ("Diagram", lu::LuNetwork, None),
+            Self::History => ("History", lu::LuHistory, None),
+            Self::Problems => ("Problems", lu::LuListChecks, None),
             Self::NewSchema => ("New schema", lu::LuFilePlus, None),
             Self::NewDeviceType => ("New device type", lu::LuFolderPlus, None),
             Self::NewTable => ("New table", lu::LuPlus, None),
@@ -131,6 +138,9 @@ impl Command {
             (Self::Undo, _) => show_changed(studio, studio.store.undo()),
             (Self::Redo, _) => show_changed(studio, studio.store.redo()),
             (Self::Palette, _) => task::spawn(palette::open(studio)),
+            (Self::Diagram, _) => studio.go(Page::Overview(Overview::Diagram)),
+            (Self::History, _) => studio.go(Page::Overview(Overview::History)),
+            (Self::Problems, _) => studio.go(Page::Overview(Overview::Problems)),
             (Self::NewSchema, _) => task::spawn(folders::new_schema(studio, folders::current(studio))),
             (Self::NewDeviceType, _) => task::spawn(folders::new_device_type(studio)),
             (Self::NewTable, _) => task::spawn(folders::new_model(studio, Kind::Table)),
@@ -184,8 +194,9 @@ pub fn open_model(studio: Studio) -> Option<ModelId> {
     }
 }
 
-/// Undo must not change a model out of sight.
+/// Undo must not change a model out of sight. An overview shows them all.
 fn show_changed(studio: Studio, changed: Option<ModelId>) {
+    let changed = changed.filter(|_| !matches!(*studio.page.read_untracked(), Page::Overview(_)));
     if let Some(page) = changed.map(Page::Model).filter(|page| page.exists_in(&studio.store.workspace.read_untracked()))
     {
         studio.go(page);

@@ -13,7 +13,7 @@ use super::{Page, Studio, download_model};
 use crate::browser::task;
 use crate::editor::Mode;
 use crate::widgets::menu::Action;
-use crate::widgets::{dialog, toast};
+use crate::widgets::{Sentences, dialog, toast};
 
 /// The folder that the user is in, or else the default one.
 pub fn current(studio: Studio) -> Folder {
@@ -21,7 +21,7 @@ pub fn current(studio: Studio) -> Folder {
     let folder = match studio.page.get_untracked() {
         Page::Folder(folder) => Some(folder),
         Page::Model(id) => workspace.current(&id).and_then(|version| version.identity.folder()),
-        Page::Welcome | Page::List(_) => None,
+        Page::Welcome | Page::List(_) | Page::Overview(_) => None,
     };
     folder.unwrap_or_else(|| Schema::new("").folder())
 }
@@ -72,13 +72,18 @@ pub async fn new_model(studio: Studio, kind: Kind) -> Option<()> {
 }
 
 async fn name_and_start(studio: Studio, title: &'static str, unnamed: Identity) -> Option<()> {
+    let identity = ask_identity(studio, title, unnamed).await?;
+    studio.mode.set(Mode::Form);
+    studio.go(Page::Model(start_model(studio, Version::of(Model::blank(identity)))));
+    Some(())
+}
+
+/// `unnamed` under a name that no other model has.
+pub async fn ask_identity(studio: Studio, title: &'static str, unnamed: Identity) -> Option<Identity> {
     let (entries, namespace) = (studio.store.workspace.read_untracked().entries(), unnamed.namespace.clone());
     let is_taken =
         move |name: &str| entries.iter().any(|it| it.identity.namespace == namespace && it.identity.name == name);
-    let name = dialog::name(title, "Create", String::new(), is_taken).await?;
-    studio.mode.set(Mode::Form);
-    studio.go(Page::Model(start_model(studio, Version::of(Model::blank(Identity { name, ..unnamed })))));
-    Some(())
+    Some(Identity { name: dialog::name(title, "Create", String::new(), is_taken).await?, ..unnamed })
 }
 
 /// Adds `version` as the draft of a new model, numbered if its name is taken.
@@ -98,8 +103,11 @@ pub fn duplicate_model(studio: Studio, id: &ModelId) -> Option<()> {
 
 pub async fn delete_model(studio: Studio, id: ModelId) -> Option<()> {
     let identity = studio.store.workspace.read_untracked().current(&id)?.identity.clone();
-    dialog::confirm(format!("Delete {}?", identity.name), "Undo brings it back until you leave the project.", "Delete")
-        .await?;
+    let sentences: Vec<_> =
+        studio.store.workspace.read_untracked().users(&id).into_iter().map(|(_, how)| how).collect();
+    let users = (!sentences.is_empty()).then(|| view! { <p>"These depend on it:"</p> <Sentences sentences /> });
+    let body = view! { {users} <p>"Undo brings it back, and so does History if it was saved."</p> };
+    dialog::confirm(format!("Delete {}?", identity.name), body, "Delete").await?;
     if studio.page.get_untracked() == Page::Model(id.clone()) {
         studio.go(Page::around(&identity));
     }

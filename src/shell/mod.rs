@@ -19,7 +19,10 @@ use leptos::task::spawn_local;
 use schemawright_core::model::Kind;
 
 pub use self::download::download_model;
-pub use self::folders::{delete_model, duplicate_model, new_message_type, new_model, new_schema, start_model};
+pub use self::folders::{
+    ask_identity, delete_model, duplicate_model, new_message_type, new_model, new_schema, start_model,
+};
+pub use self::navigation::icon;
 pub use self::open::{
     as_samples, import_models, infer, is_small, offer_inference, open_inferred, or_tell, ours, text_of,
 };
@@ -50,6 +53,7 @@ pub fn App() -> impl IntoView {
             Page::Welcome => view! { <welcome::Welcome /> }.into_any(),
             Page::Folder(_) => kinds::with_views(Kind::Payload, |views| (views.list)(page)),
             Page::List(kind) => kinds::with_views(kind, |views| (views.list)(page)),
+            Page::Overview(overview) => overview.view(),
             Page::Model(id) => view! { <Editor id /> }.into_any(),
         })
     };

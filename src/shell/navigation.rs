@@ -17,6 +17,8 @@ use super::commands::Command;
 use super::header::CommandButton;
 use super::{Link, Page, Studio, download, folders};
 use crate::browser::task;
+use crate::overview::Overview;
+use crate::widgets::menu::Action;
 use crate::widgets::{Icon, IconButton, Viewport, Windowed, afresh, dialog, menu};
 
 #[derive(Clone, PartialEq)]
@@ -46,9 +48,15 @@ pub fn Navigation() -> impl IntoView {
     };
     let count = Signal::derive(move || lines.read().len());
     view! {
-        <nav class="navigation" aria-label="Models">
-            <Windowed viewport=Viewport::new(28) count row />
-        </nav>
+        <div class="navigation">
+            <nav class="overviews" aria-label="Whole project">
+                {overview(Overview::Diagram, Command::Diagram)} {overview(Overview::History, Command::History)}
+                {overview(Overview::Problems, Command::Problems)}
+            </nav>
+            <nav class="models" aria-label="Models">
+                <Windowed viewport=Viewport::new(28) count row />
+            </nav>
+        </div>
     }
 }
 
@@ -63,8 +71,16 @@ pub fn icon(identity: &Identity) -> icondata_core::Icon {
     }
 }
 
-fn label(identity: &Identity) -> String {
-    identity.table_name().map_or(identity.name.clone(), |name| name.to_string())
+fn overview(overview: Overview, command: Command) -> impl IntoView {
+    let Action { label, icon, .. } = command.action(Studio::get());
+    view! {
+        <div class="navigation-line model">
+            <Link to=Page::Overview(overview)>
+                <Icon icon />
+                <span>{label}</span>
+            </Link>
+        </div>
+    }
 }
 
 fn heading(kind: Kind, is_filled: bool) -> AnyView {
@@ -91,7 +107,7 @@ fn lines(workspace: &Workspace, closed: &BTreeSet<Folder>) -> Vec<Line> {
             None => others.push(entry),
         }
     }
-    others.sort_by_cached_key(|entry| label(&entry.identity).to_lowercase());
+    others.sort_by_cached_key(|entry| entry.identity.label().to_lowercase());
     let mut folders = Vec::from_iter(workspace.folders());
     folders.sort_by_cached_key(|folder| {
         (folder.device_type.to_lowercase(), folder.device(), folder.to_string().to_lowercase())
@@ -153,7 +169,7 @@ fn ModelLine(entry: Entry) -> impl IntoView {
     let studio = Studio::get();
     let Entry { id, identity, has_draft } = entry;
     let (icon, table) = (icon(&identity), identity.table_name());
-    let (name, is_filed) = (label(&identity), identity.folder().is_some());
+    let (name, is_filed) = (identity.label(), identity.folder().is_some());
     let store = table.map(|name| name.store).filter(|&store| store != Store::Relational).map(<&str>::from);
     let menu_label = format!("Actions for {name}");
     view! {

@@ -20,6 +20,7 @@ use web_sys::File;
 use super::{Handover, Page, Studio, folders};
 use crate::browser::{self, files, worker};
 use crate::editor::{Mode, kinds};
+use crate::overview::Overview;
 use crate::widgets::{Notes, Sentences, dialog, toast, with_progress};
 
 const EXAMPLE: &str = include_str!("../../examples/plant.json");
@@ -166,7 +167,8 @@ async fn import(studio: Studio, beside: &Project, models: Vec<Incoming>, handove
     }
     let (name, folders) = (Some(beside.name.clone()).filter(|name| !name.is_empty()), beside.folders().collect());
     let imported = studio.store.edit(Edit::Import { name, settings: beside.clone(), folders, models, on_clash });
-    if let Some(first) = imported.into_iter().next() {
+    let stays = imported.len() > 1 && *studio.page.read_untracked() == Page::Overview(Overview::Diagram);
+    if let Some(first) = imported.into_iter().next().filter(|_| !stays) {
         studio.go_with(Page::Model(first), handover);
     }
     Some(())

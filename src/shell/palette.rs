@@ -1,11 +1,12 @@
-//! The palette: every command, with its shortcut, and every model, by typing a few letters.
+//! The palette: every command, with its shortcut, and every model and field, by typing a few letters.
 
 use leptos::prelude::*;
+use schemawright_core::model::Model;
 use strum::VariantArray;
 use web_sys::KeyboardEvent;
 
 use super::commands::Command;
-use super::{Page, Studio};
+use super::{Handover, Page, Studio};
 use crate::widgets::TextInput;
 use crate::widgets::dialog::{self, Answer};
 use crate::widgets::menu::Action;
@@ -21,23 +22,28 @@ pub async fn open(studio: Studio) -> Option<()> {
             .hint(entry.identity.namespace.to_string())
     });
     let actions = commands.filter(|action| action.is_enabled).chain(models).collect();
-    let content = move |answer| view! { <Palette actions answer /> }.into_any();
+    let content = move |answer| view! { <Palette studio actions answer /> }.into_any();
     let action = dialog::overlay("palette", "Commands and shortcuts".to_owned(), true, |_| (), content).await?;
     (action.run)();
     Some(())
 }
 
 #[component]
-fn Palette(actions: Vec<Action>, answer: Answer<Action>) -> impl IntoView {
+fn Palette(studio: Studio, actions: Vec<Action>, answer: Answer<Action>) -> impl IntoView {
     let actions = StoredValue::new_local(actions);
     let (query, active) = (RwSignal::new(String::new()), RwSignal::new(0));
     let found = move || -> Vec<Action> {
         let query = query.read().to_lowercase();
-        let matches = |action: &&Action| {
-            let text = format!("{} {}", action.label, action.hint).to_lowercase();
+        let matches = |label: &str, hint: &str| {
+            let text = format!("{label} {hint}").to_lowercase();
             query.split_whitespace().all(|word| text.contains(word))
         };
-        actions.read_value().iter().filter(matches).take(SHOWN).cloned().collect()
+        let mut found: Vec<_> =
+            actions.read_value().iter().filter(|it| matches(&it.label, &it.hint)).take(SHOWN).cloned().collect();
+        found.extend(fields(studio, SHOWN - found.len(), |name, model| {
+            query.split_whitespace().any(|word| name.to_lowercase().contains(word)) && matches(name, model)
+        }));
+        found
     };
     let on_key = move |event: KeyboardEvent| {
         let count = found().len().max(1);
@@ -75,8 +81,8 @@ fn Palette(actions: Vec<Action>, answer: Answer<Action>) -> impl IntoView {
             on_input=search
             on:keydown=on_key
             attr:role="combobox"
-            attr:aria-label="Find a command or a model"
-            attr:placeholder="Find a command or a model"
+            attr:aria-label="Find a command, a model or a field"
+            attr:placeholder="Find a command, a model or a field"
             attr:aria-expanded="true"
             attr:aria-controls="palette-options"
             attr:aria-activedescendant=move || option_id(active.get())
@@ -85,6 +91,27 @@ fn Palette(actions: Vec<Action>, answer: Answer<Action>) -> impl IntoView {
             {move || found().into_iter().enumerate().map(option).collect_view()}
         </ul>
     }
+}
+
+/// The first of those that match, by their names and their models'. There are too many to make an action of each.
+fn fields(studio: Studio, most: usize, matches: impl Fn(&str, &str) -> bool) -> Vec<Action> {
+    let (models, matches) = (studio.store.workspace.read_untracked().readable(), &matches);
+    let of_models = models.iter().flat_map(|(id, version)| {
+        let model = version.identity.label();
+        version.model.iter().flat_map(Model::fields).filter_map(move |(name, path)| {
+            matches(name, &model).then(|| {
+                let id = id.clone();
+                let go = move || {
+                    studio.go_with(
+                        Page::Model(id.clone()),
+                        Handover { reveal: Some(path.clone()), ..Handover::default() },
+                    );
+                };
+                Action::new(name, icondata_lu::LuTextCursorInput, go).hint(format!("in {model}"))
+            })
+        })
+    });
+    of_models.take(most).collect()
 }
 
 fn option_id(index: usize) -> String {

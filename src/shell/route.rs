@@ -9,6 +9,7 @@ use web_sys::{MouseEvent, UrlSearchParams};
 
 use super::Studio;
 use crate::editor::Mode;
+use crate::overview::Overview;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub enum Page {
@@ -18,6 +19,7 @@ pub enum Page {
     /// All models of a kind that is not filed in folders.
     List(Kind),
     Model(ModelId),
+    Overview(Overview),
 }
 
 #[derive(Default)]
@@ -35,7 +37,7 @@ impl Page {
 
     pub fn exists_in(&self, workspace: &Workspace) -> bool {
         match self {
-            Self::Welcome => true,
+            Self::Welcome | Self::Overview(_) => true,
             Self::List(kind) => *kind != Kind::Payload,
             Self::Folder(folder) => workspace.folders().contains(folder),
             Self::Model(id) => workspace.current(id).is_some(),
@@ -52,7 +54,8 @@ impl Route {
             .get("model")
             .map(|id| Page::Model(ModelId(id)))
             .or(folder.map(Page::Folder))
-            .or(query.get("list").and_then(|kind| kind.parse().ok()).map(Page::List));
+            .or(query.get("list").and_then(|kind| kind.parse().ok()).map(Page::List))
+            .or(query.get("show").and_then(|it| it.parse().ok()).map(Page::Overview));
         let mode = if query.get("view").as_deref() == Some("text") { Mode::Text } else { Mode::Form };
         Self { project: query.get("project"), page: page.unwrap_or_default(), mode }
     }
@@ -75,6 +78,7 @@ impl Route {
         let page = match &self.page {
             Page::Welcome => vec![],
             Page::List(kind) => vec![("list", Some(kind.into()))],
+            Page::Overview(overview) => vec![("show", Some(overview.into()))],
             Page::Folder(folder) => {
                 vec![("device", Some(&*folder.device_type)), ("message", folder.message_type.as_deref())]
             }

@@ -77,7 +77,8 @@ impl Studio {
     }
 
     pub fn go_with(self, page: Page, handover: Handover) {
-        *self.visits.write() += u32::from(!handover.files.is_empty());
+        *self.visits.write() +=
+            u32::from(!handover.files.is_empty() || (handover.reveal.is_some() && self.page.get_untracked() == page));
         self.handover.set_value(handover);
         self.go(page);
     }

@@ -1,5 +1,5 @@
 //! IndexedDB: one object store of text, keyed `project/record`, one that has each project's sandbox, one of
-//! encrypted secrets, keyed `project/id`, with their key, and one of reports on deliveries, keyed `project/model/record`.
+//! encrypted secrets, keyed `project/id`, with their key, and an archive of versions and reports, keyed `project/folder/record`.
 
 use std::sync::Arc;
 
@@ -18,10 +18,10 @@ const VERSION: u8 = 4;
 const DOCUMENTS: &str = "documents";
 const SANDBOXES: &str = "sandboxes";
 const SECRETS: &str = "secrets";
-const REPORTS: &str = "reports";
-const STORES: [&str; 4] = [DOCUMENTS, SANDBOXES, SECRETS, REPORTS];
+const ARCHIVE: &str = "archive";
+const STORES: [&str; 4] = [DOCUMENTS, SANDBOXES, SECRETS, ARCHIVE];
 /// Those whose keys start with `project/`.
-const LISTS: [&str; 3] = [DOCUMENTS, SECRETS, REPORTS];
+const LISTS: [&str; 3] = [DOCUMENTS, SECRETS, ARCHIVE];
 
 pub struct Database(Connection);
 
@@ -103,17 +103,17 @@ impl Database {
     }
 
     /// The texts whose keys start with `folder/`, in the order of those.
-    pub async fn reports(&self, folder: &str) -> Result<Vec<String>> {
-        Ok(self.all(REPORTS, folder).await?.iter().map(|(_, value)| as_text(value)).collect())
+    pub async fn archived(&self, folder: &str) -> Result<Vec<(String, String)>> {
+        Ok(self.all(ARCHIVE, folder).await?.into_iter().map(|(key, value)| (key, as_text(&value))).collect())
     }
 
     /// Puts each text at its key. Without a text, it removes all whose keys start with `key/`.
-    pub async fn write_reports(&self, writes: Vec<(String, Option<String>)>) -> Result<()> {
-        let transaction = self.writing(&[REPORTS], TransactionDurability::Default)?;
+    pub async fn archive(&self, writes: Vec<(String, Option<String>)>) -> Result<()> {
+        let transaction = self.writing(&[ARCHIVE], TransactionDurability::Default)?;
         for (key, text) in writes {
             match text {
-                Some(text) => put(&transaction, REPORTS, key, Some(text.into()))?,
-                None => drop(transaction.object_store(REPORTS)?.delete::<String, _>(range(&key)).primitive()?),
+                Some(text) => put(&transaction, ARCHIVE, key, Some(text.into()))?,
+                None => drop(transaction.object_store(ARCHIVE)?.delete::<String, _>(range(&key)).primitive()?),
             }
         }
         transaction.commit().await

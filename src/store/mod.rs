@@ -1,9 +1,10 @@
 //! The open project as a signal, kept in step with the database and with other tabs.
 
+mod archive;
 mod database;
-mod reports;
 mod sandbox;
 mod secrets;
+mod versions;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -36,6 +37,8 @@ pub struct Store {
     pub unstored_sandbox: RwSignal<Option<Unstored>, LocalStorage>,
     /// Notifies when a secret has been stored.
     pub secrets: Trigger,
+    /// Why the latest version could not be stored. Notifies whenever the versions may have changed.
+    pub versions_failure: RwSignal<Option<String>>,
     set_workspace: WriteSignal<Workspace>,
     set_project: WriteSignal<Option<String>>,
     set_projects: WriteSignal<Vec<ProjectName>>,
@@ -59,6 +62,8 @@ struct Link {
     database: Mutex<Result<Database, String>>,
     /// Held from reading the sandbox to writing it back.
     sandbox_turn: Mutex<()>,
+    /// Held from reading the latest version to writing the next.
+    versions_turn: Mutex<()>,
     /// With their projects. Until they are stored, the status is not.
     unsealed: RefCell<Vec<(String, Secret)>>,
     other_tabs: BroadcastChannel,
@@ -70,6 +75,7 @@ impl Store {
         let link = Link {
             database: Mutex::new(Err(String::new())),
             sandbox_turn: Mutex::new(()),
+            versions_turn: Mutex::new(()),
             unsealed: RefCell::default(),
             other_tabs: BroadcastChannel::new("schemawright").unwrap_throw(),
             tab: preferences::new_tab(),
@@ -87,6 +93,7 @@ impl Store {
             status,
             unstored_sandbox,
             secrets: Trigger::new(),
+            versions_failure: RwSignal::new(None),
             set_workspace,
             set_project,
             set_projects,
@@ -181,6 +188,7 @@ impl Store {
         }
         if has_saved {
             request_persistence();
+            self.record_version().await;
             self.list_projects().await;
         }
     }
@@ -220,7 +228,10 @@ impl Store {
             Ok(())
         });
         match opened.await {
-            Some(()) => self.set_status.set(Status::Stored),
+            Some(()) => {
+                self.set_status.set(Status::Stored);
+                spawn_local(self.record_version());
+            }
             None => show(&Records::new()),
         }
     }

@@ -3,6 +3,7 @@
 pub mod chart;
 pub mod dialog;
 pub mod grid;
+pub mod lazy;
 pub mod menu;
 
 mod afresh;

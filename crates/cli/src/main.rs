@@ -7,6 +7,7 @@ mod entities;
 mod models;
 mod render;
 mod tables;
+mod versions;
 
 use std::io::ErrorKind;
 use std::path::PathBuf;
@@ -91,6 +92,20 @@ enum Command {
         /// Take the logical deletes and version fields that the names suggest
         #[arg(long)]
         suggested: bool,
+    },
+    /// Prints the changes between two versions of a model or project, or the migration; exits 1 if one is breaking
+    Diff {
+        old: PathBuf,
+        new: PathBuf,
+        /// Print the SQL that migrates a database
+        #[arg(long, value_name = "DIALECT", value_parser = PossibleValuesParser::new(["postgres", "mysql", "sqlite"]).try_map(|name| name.parse::<Dialect>()))]
+        to: Option<Dialect>,
+        /// Include the steps that lose data, rather than comment them out
+        #[arg(long, requires = "to")]
+        lose_data: bool,
+        /// Print the changes as JSON
+        #[arg(long, conflicts_with = "to")]
+        json: bool,
     },
     /// Prints models in another format
     Export {
@@ -206,6 +221,7 @@ fn main() -> ExitCode {
         Command::Replicate { models, database, since, reverse } => {
             entities::replicate(&models, &database, since.as_deref(), reverse)
         }
+        Command::Diff { old, new, to, lose_data, json } => versions::diff([&old, &new], to, lose_data, json),
         Command::Import { files, from, suggested } => {
             tables::import(&files, if let Some(Format::Sql(dialect)) = from { Some(dialect) } else { None }, suggested)
         }

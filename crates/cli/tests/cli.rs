@@ -262,3 +262,32 @@ fn a_workbook_with_notes_around_its_tables() {
     let rows: Vec<Value> = ran.out.lines().flat_map(str::parse).collect();
     assert_eq!((ran.code, rows.len(), &rows[0]["Date of birth"]), (0, 10, &"1947-01-08".into()));
 }
+
+#[test]
+fn diff_exits_1_on_a_breaking_change_and_2_on_a_broken_file() {
+    let shop = include_str!("../../../examples/shop.json");
+    let exits = ["varchar(80)", "varchar(99)", "varchar(40)", "varchr"]
+        .map(|it| run("diff shop.json -", &shop.replace("varchar(80)", it)).code);
+    assert_eq!(exits, [0, 0, 1, 2]);
+    let fewer = shop.replace(r#"{ "name": "buyer", "type": "varchar(80)" }"#, r#"{ "name": "note", "type": "text" }"#);
+    let (changes, script) = (run("diff shop.json -", &fewer), run("diff shop.json - --to postgres", &fewer));
+    assert_snapshot!([changes.out, script.out, script.err].join("\n"), @r#"
+    table orders
+      safe      note is added, as text. All that passed still does.
+      breaking  buyer is removed. Its values are lost to whatever reads them.
+    2 changes, 1 breaking
+
+    BEGIN;
+    ALTER TABLE "orders" ADD COLUMN "note" text;
+    COMMIT;
+
+    -- These steps would LOSE DATA, and so are commented out:
+    -- - The column orders.buyer is dropped.
+    -- BEGIN;
+    -- ALTER TABLE "orders" DROP COLUMN "buyer";
+    -- COMMIT;
+
+    warning: Loses data: The column orders.buyer is dropped.
+    2 changes, 1 breaking (--lose-data includes any steps that do)
+    "#);
+}

@@ -5,6 +5,8 @@
 
 pub mod definition;
 pub mod diagnostic;
+pub mod diagram;
+pub mod diff;
 pub mod entity;
 pub mod extension;
 pub mod formerly;
@@ -22,5 +24,6 @@ pub mod staging;
 pub mod table;
 pub mod tabular;
 pub mod text;
+pub mod uses;
 pub mod value;
 pub mod wording;

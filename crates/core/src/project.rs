@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::definition::{Endpoint, EntityType, Library, check_settings};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::diagram::Positions;
 use crate::model::{Identity, Model};
 use crate::path::Path;
 use crate::table::{Catalog, Destination, Table};
@@ -29,6 +30,8 @@ pub struct Project {
     /// The settings of a Gluesync configuration that mean nothing here, as a JSON object.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub gluesync: String,
+    #[serde(skip_serializing_if = "Positions::is_empty")]
+    pub diagram: Positions,
     pub models: Vec<Model>,
 }
 
@@ -94,6 +97,7 @@ impl Project {
     /// Takes on those settings of `other` that it lacks. An endpoint that both have gets the transaction types of both.
     pub fn add_settings(&mut self, other: &Self) {
         self.sync_destination = self.sync_destination.or(other.sync_destination);
+        self.diagram.add(&other.diagram);
         if !other.gluesync.is_empty() {
             let kept = [&other.gluesync, &self.gluesync]
                 .map(|it| serde_json::from_str::<serde_json::Map<_, _>>(it).unwrap_or_default());
@@ -116,8 +120,9 @@ impl Project {
         }
     }
 
-    /// Has the endpoints follow an extension's rename.
+    /// Has the diagram follow a rename, and the endpoints that of an extension.
     pub fn follow(&mut self, before: &Model, after: &Model) {
+        self.diagram.follow(&before.identity(), &after.identity());
         let Some((before, after)) = before.extension().zip(after.extension()) else { return };
         for endpoint in self.endpoints.iter_mut().filter(|it| it.extension == before.name) {
             endpoint.extension.clone_from(&after.name);

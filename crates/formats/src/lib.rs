@@ -5,6 +5,8 @@ pub mod delivered_rows;
 pub mod document_schema;
 pub mod gluesync;
 pub mod json_schema;
+pub mod mermaid;
 pub mod rows;
 pub mod sql;
+pub mod svg;
 pub mod workbook;

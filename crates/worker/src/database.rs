@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 crate::jobs! {
     DatabaseRequest for Database:
     ExportSql -> Noted<String>,
+    Migrate -> Noted<String>,
     PreviewSql -> SqlPreview,
     ImportSql -> Vec<String>,
     UseSandbox -> Reply,
@@ -21,6 +22,14 @@ pub struct ExportSql {
     pub is_of_first: bool,
     pub dialect: Dialect,
     pub script: Script,
+}
+
+/// The script from one project to another.
+#[derive(Serialize, Deserialize)]
+pub struct Migrate {
+    pub projects: [String; 2],
+    pub dialect: Dialect,
+    pub loses_data: bool,
 }
 
 /// What the blobs, read as one script, would import.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use schemawright_core::definition::Delivery;
 use schemawright_core::diagnostic::{Diagnostic, Noted};
+use schemawright_core::diff::ModelChanges;
 use schemawright_core::entity::Reversed;
 use schemawright_core::input::Framing;
 use schemawright_core::model::Identity;
@@ -21,6 +22,7 @@ crate::jobs! {
     Check -> Vec<Problem>,
     Complete -> Completions,
     Retyped -> Vec<String>,
+    Compare -> Vec<ModelChanges>,
     ExportJsonSchema -> Noted<String>,
     ExportAsyncApi -> Noted<String>,
     Reverse -> Reversed,
@@ -164,4 +166,10 @@ pub struct Reverse {
 #[derive(Serialize, Deserialize)]
 pub struct ExportGluesync {
     pub project: String,
+}
+
+/// The changes from one project to another.
+#[derive(Serialize, Deserialize)]
+pub struct Compare {
+    pub projects: [String; 2],
 }

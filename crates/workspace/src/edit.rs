@@ -3,12 +3,14 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use schemawright_core::diagram::Positions;
 use schemawright_core::model::{Identity, Model};
 use schemawright_core::project::{Folder, Project, unused_name};
 
 use crate::document::{Document, Draft, Version};
 use crate::history::Step;
 use crate::key::Key;
+use crate::versions::Snapshot;
 use crate::{Entry, ModelId, Workspace};
 
 pub enum Edit {
@@ -51,6 +53,14 @@ pub enum Edit {
         folders: Vec<Folder>,
         models: Vec<Incoming>,
         on_clash: OnClash,
+    },
+    /// Makes an earlier version what is saved. The project keeps its name, its drafts and the diagram's positions.
+    Restore(Snapshot),
+    /// As Save, together with the diagram's positions.
+    Place {
+        id: ModelId,
+        model: Model,
+        diagram: Positions,
     },
     DeleteUnreadable(String),
 }
@@ -101,6 +111,11 @@ impl Workspace {
                     change.add_folder(folder);
                 }
                 imported = change.import(settings, models, on_clash);
+            }
+            Edit::Restore(snapshot) => change.restore(snapshot),
+            Edit::Place { id, model, diagram } => {
+                change.save(id, model);
+                change.configure(Project { diagram, ..Project::clone(&change.workspace.settings()) });
             }
             Edit::DeleteUnreadable(record) => change.set(Key::Unreadable(record), None),
         }
@@ -246,6 +261,29 @@ impl Change<'_> {
         version.identity.folder().into_iter().for_each(|folder| self.add_folder(folder));
         self.set(Key::Model(id.clone()), Some(Document::Model(Arc::new(version))));
         self.set(Key::Draft(id), None);
+    }
+
+    fn restore(&mut self, Snapshot { settings, models }: Snapshot) {
+        let (mut models, folders): (BTreeMap<_, _>, Vec<_>) =
+            (models.into_iter().collect(), settings.folders().collect());
+        for folder in self.workspace.folders().iter().filter(|it| !folders.contains(it)) {
+            self.set(Key::folder(folder), None);
+        }
+        for folder in folders {
+            self.add_folder(folder);
+        }
+        let read = |text: Arc<str>| Document::Model(Version::read(&text, None).into());
+        for Entry { id, .. } in self.workspace.entries() {
+            let text = models.remove(&id);
+            if text.as_ref() != self.workspace.saved(&id).map(|saved| &saved.text) {
+                self.set(Key::Model(id), text.map(read));
+            }
+        }
+        for (id, text) in models {
+            self.set(Key::Model(id), Some(read(text)));
+        }
+        let diagram = self.workspace.settings().diagram.clone();
+        self.configure(Project { name: String::new(), device_types: Vec::new(), diagram, ..settings });
     }
 
     fn fork(&mut self, id: ModelId) -> Option<ModelId> {

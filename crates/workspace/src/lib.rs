@@ -9,6 +9,7 @@ mod history;
 mod key;
 mod references;
 mod sync;
+pub mod versions;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -109,11 +110,11 @@ impl Workspace {
 
     /// The project as saved or, `with_drafts`, with each readable draft in the place of its model.
     pub fn project(&self, with_drafts: bool) -> Project {
-        let model = |Entry { id, .. }| {
-            let draft = self.current(&id).filter(|_| with_drafts).and_then(|version| version.model.clone());
-            draft.or_else(|| self.saved(&id)?.model.clone())
+        let models = if with_drafts {
+            self.readable().iter().filter_map(|(_, version)| version.model.clone()).collect()
+        } else {
+            self.saved_as(|model| Some(model)).map(|(_, model, _)| model.clone()).collect()
         };
-        let models = self.entries().into_iter().filter_map(model).collect();
         let mut project = Project::new(self.name(), self.folders(), models);
         project.add_settings(&self.settings());
         project

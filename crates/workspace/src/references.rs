@@ -2,16 +2,18 @@
 
 use std::sync::Arc;
 
+use schemawright_core::diagram::Positions;
 use schemawright_core::entity::Entity;
 use schemawright_core::model::{Identity, Kind, Model};
 use schemawright_core::project::Project;
 use schemawright_core::table::Table;
 use schemawright_core::text;
+use schemawright_core::uses::Uses;
 
 use crate::document::{Document, Version};
 use crate::edit::Change;
 use crate::key::Key;
-use crate::{ModelId, Workspace};
+use crate::{Entry, ModelId, Workspace};
 
 impl Workspace {
     /// A project with nothing but what this one holds beside its models and folders.
@@ -20,6 +22,28 @@ impl Workspace {
             Some(Document::Settings(settings)) => settings.clone(),
             _ => Arc::default(),
         }
+    }
+
+    /// Those that a model can depend on.
+    pub fn rules(&self) -> Project {
+        Project { diagram: Positions::default(), ..Project::clone(&self.settings()) }
+    }
+
+    /// Each model as it is on the screen or, where its draft cannot be read, as it is saved.
+    pub fn readable(&self) -> Vec<(ModelId, Arc<Version>)> {
+        let readable = |Entry { id, .. }| {
+            let version = self.current(&id).into_iter().chain(self.saved(&id)).find(|it| it.model.is_some())?.clone();
+            Some((id, version))
+        };
+        self.entries().into_iter().filter_map(readable).collect()
+    }
+
+    /// What depends on a model: another one or else an endpoint, each with a phrase on how.
+    pub fn users(&self, id: &ModelId) -> Vec<(Option<ModelId>, String)> {
+        let (models, settings) = (self.readable(), self.settings());
+        let uses = Uses::new(models.iter().filter_map(|(_, it)| it.model.as_ref()).collect(), &settings);
+        let found = models.iter().position(|(other, _)| other == id).into_iter().flat_map(|own| uses.of(own));
+        found.map(|(user, how)| (user.map(|it| models[it].0.clone()), how)).collect()
     }
 
     /// Those of the saved models that `pick` finds, each with its id and its text, in the project's order.
@@ -45,14 +69,14 @@ impl Workspace {
 
     /// A project file of the saved models that `pick` finds, with the settings and the project's name.
     pub fn text_of<T>(&self, pick: fn(&Model) -> Option<&T>) -> String {
-        let settings = Project { name: self.name().to_owned(), ..Project::clone(&self.settings()) };
+        let settings = Project { name: self.name().to_owned(), ..self.rules() };
         text::join(self.saved_as(pick).map(|(.., text)| text), &settings)
     }
 
     /// A project file of the settings and of the other saved models that `version`, as the model `id`, has to look at. They
     /// come after `first`.
     pub fn neighbourhood(&self, id: &ModelId, version: &Version, first: Option<&str>) -> String {
-        let settings = self.settings();
+        let settings = self.rules();
         let tables: Vec<_> =
             version.table().into_iter().flat_map(|table| table.neighbours(settings.sync_destination)).collect();
         let sources = version.model.as_ref().and_then(Model::entity).map(Entity::tables).unwrap_or_default();

@@ -5,6 +5,7 @@ use schemawright_core::model::Model;
 use schemawright_core::project::Project;
 use schemawright_core::table::{Destination, Fielded, Store, Table};
 use schemawright_core::text;
+use schemawright_workspace::versions::{Head, MOST, thinned};
 use schemawright_workspace::{Edit, Incoming, ModelId, OnClash, Version, Workspace};
 
 fn import(workspace: &mut Workspace, text: &str, on_clash: OnClash) -> Vec<ModelId> {
@@ -129,4 +130,37 @@ fn entities_follow_their_tables() {
     });
     let problems: Vec<_> = workspace.project(false).check().iter().map(|it| it.path.to_string()).collect();
     assert_eq!(problems, ["/models/4/query"]);
+}
+
+#[test]
+fn a_restored_version_is_one_undo_step_and_leaves_drafts() {
+    let (mut workspace, orders, lines) = shop();
+    let (first, (manifest, _)) = (workspace.snapshot(), workspace.manifest());
+    save(&mut workspace, &orders, |it| it.description = "Saved later".to_owned());
+    workspace.apply(Edit::Delete(lines));
+    assert_eq!(workspace.manifest().0.summary(&manifest), "Saved orders · Deleted order_lines");
+    let draft = Table { description: "Unsaved".to_owned(), ..table(&workspace, &orders) };
+    workspace.apply(Edit::Draft { id: orders.clone(), version: Version::of(Model::Table(draft.clone())), burst: None });
+    let second = workspace.snapshot();
+    workspace.apply(Edit::Restore(first.clone()));
+    assert_eq!((workspace.snapshot(), table(&workspace, &orders)), (first, draft));
+    workspace.undo();
+    assert_eq!(workspace.snapshot(), second);
+}
+
+#[test]
+fn thinning_keeps_the_first_the_named_and_the_recent_versions_within_its_bound() {
+    let mut heads = Vec::new();
+    for number in 0..2000 {
+        let name = if number == 77 { "Release" } else { "" }.to_owned();
+        heads.push(Head { id: number.to_string(), time: f64::from(number), name, ..Head::default() });
+        let gone: Vec<String> = thinned(&heads).into_iter().map(str::to_owned).collect();
+        heads.retain(|it| !gone.contains(&it.id));
+        assert!(heads.len() <= MOST + 1);
+    }
+    assert!([0, 77].into_iter().chain(1950..2000).all(|number| heads.iter().any(|it| it.id == number.to_string())));
+    assert!(
+        heads.windows(2).all(|pair| pair[1].time - pair[0].time <= (2000.0 - pair[0].time) / 3.0 + 1.0),
+        "{heads:?}"
+    );
 }

@@ -114,33 +114,17 @@ impl History {
     }
 
     async fn read<T: DeserializeOwned>(self, folder: &str) -> Vec<T> {
-        let texts = self.store.reports(&format!("{}/{folder}", self.folder.get_value())).await;
-        texts.iter().flat_map(|text| serde_json::from_str(text)).collect()
+        let texts = self.store.archived(&format!("{}/{folder}", self.folder.get_value())).await;
+        texts.iter().flat_map(|(_, text)| serde_json::from_str(text)).collect()
     }
 
     fn write(self, writes: Vec<(String, Option<String>)>) {
         let writes =
             writes.into_iter().map(|(key, text)| (format!("{}/{key}", self.folder.read_value()), text)).collect();
         spawn(async move {
-            self.failure.set(self.store.write_reports(writes).await.err());
+            self.failure.set(self.store.archive(writes).await.err());
             Some(())
         });
-    }
-}
-
-impl Entry {
-    /// In the user's own zone.
-    pub fn when(&self) -> String {
-        let it = js_sys::Date::new(&self.time.into());
-        format!(
-            "{}-{:02}-{:02} {:02}:{:02}:{:02}",
-            it.get_full_year(),
-            it.get_month() + 1,
-            it.get_date(),
-            it.get_hours(),
-            it.get_minutes(),
-            it.get_seconds()
-        )
     }
 }
 

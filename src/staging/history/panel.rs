@@ -7,6 +7,7 @@ use schemawright_core::staging::delivery::{Status, Verdict};
 use schemawright_core::wording::counted;
 
 use super::{Entry, History};
+use crate::browser::local_time;
 use crate::browser::task;
 use crate::editor::Editing;
 use crate::staging::trial::{self, tone};
@@ -39,7 +40,8 @@ pub fn Panel(editing: Editing, history: History) -> impl IntoView {
 }
 
 fn line(editing: Editing, history: History, entry: Entry) -> impl IntoView {
-    let (status, when, files, summary) = (entry.status, entry.when(), entry.files.join(", "), entry.summary.clone());
+    let (status, when, files, summary) =
+        (entry.status, local_time(entry.time), entry.files.join(", "), entry.summary.clone());
     let revision = entry.is_revision.then_some("Tried again. ");
     let has_report = matches!(status, Status::Accepted | Status::AcceptedWithFindings | Status::Refused);
     let open = move |_| {
@@ -60,26 +62,27 @@ fn line(editing: Editing, history: History, entry: Entry) -> impl IntoView {
 async fn show(editing: Editing, entry: &Entry, verdict: Verdict) -> Option<()> {
     let notes = verdict.files.iter().flat_map(|file| file.notes.iter().map(|note| format!("{}: {note}", file.name)));
     let sentences: Vec<_> = notes.collect();
-    let chosen: Violation = dialog::show("dialog report", format!("Delivery of {}", entry.when()), move |answer| {
-        let verdict = StoredValue::new(verdict);
-        let (report, on_violation) =
-            (Memo::new(move |_| verdict.read_value().report.clone()), Callback::new(move |it| answer.give(it)));
-        view! {
-            <div class="dialog-body">
-                <p>{verdict.read_value().summary()}</p>
-                {(!sentences.is_empty()).then(|| view! { <Sentences sentences /> })}
-                <Violations report on_violation />
-            </div>
-            <div class="dialog-buttons">
-                <button on:click=move |_| trial::download_report(editing, &verdict.read_value())>
-                    <Icon icon=LuDownload />
-                    "Download report"
-                </button>
-                <button on:click=move |_| answer.cancel()>"Close"</button>
-            </div>
-        }
-        .into_any()
-    })
-    .await?;
+    let chosen: Violation =
+        dialog::show("dialog report", format!("Delivery of {}", local_time(entry.time)), move |answer| {
+            let verdict = StoredValue::new(verdict);
+            let (report, on_violation) =
+                (Memo::new(move |_| verdict.read_value().report.clone()), Callback::new(move |it| answer.give(it)));
+            view! {
+                <div class="dialog-body">
+                    <p>{verdict.read_value().summary()}</p>
+                    {(!sentences.is_empty()).then(|| view! { <Sentences sentences /> })}
+                    <Violations report on_violation />
+                </div>
+                <div class="dialog-buttons">
+                    <button on:click=move |_| trial::download_report(editing, &verdict.read_value())>
+                        <Icon icon=LuDownload />
+                        "Download report"
+                    </button>
+                    <button on:click=move |_| answer.cancel()>"Close"</button>
+                </div>
+            }
+            .into_any()
+        })
+        .await?;
     trial::reveal(editing, &chosen)
 }

@@ -50,7 +50,10 @@ pub fn Sources(editing: Editing, run: Run) -> impl IntoView {
         let sentences = [
             missing.map(|it| format!("Nothing was delivered for {it}.")),
             kept.map(|it| {
-                format!("This is the verdict of {}. To try changes to the model, choose the files again.", it.when())
+                format!(
+                    "This is the verdict of {}. To try changes to the model, choose the files again.",
+                    crate::browser::local_time(it.time)
+                )
             }),
         ];
         let remark = sentences.into_iter().flatten().collect::<Vec<_>>().join(" ");

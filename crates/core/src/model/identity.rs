@@ -11,7 +11,21 @@ use crate::project::Folder;
 use crate::table::{Store, TableName};
 use crate::text::top_level_text;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, EnumString, IntoStaticStr, VariantNames)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    EnumString,
+    IntoStaticStr,
+    VariantNames,
+)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Kind {
@@ -125,6 +139,11 @@ impl Identity {
     /// The payload schema of this name in a message type.
     pub fn filed_under(&self, folder: &Folder) -> Self {
         Model::Payload(Schema::new(&self.name).filed_under(folder)).identity()
+    }
+
+    /// Its name, after any schema that it is in as a table.
+    pub fn label(&self) -> String {
+        self.table_name().map_or(self.name.clone(), |name| name.to_string())
     }
 
     pub fn table_name(&self) -> Option<TableName<'_>> {

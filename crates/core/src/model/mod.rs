@@ -13,6 +13,7 @@ use crate::definition::Definition;
 use crate::diagnostic::Diagnostic;
 use crate::entity::Entity;
 use crate::extension::Extension;
+use crate::formerly::Formerly;
 use crate::path::{Path, Step};
 use crate::payload::{self, Schema};
 use crate::project::Context;
@@ -71,6 +72,50 @@ impl Model {
                 Identity { namespace: Namespace::Staging { schema: it.schema.clone() }, name: it.name.clone() }
             }
             Self::Extension(it) => Identity { namespace: Namespace::Extension, name: it.name.clone() },
+        }
+    }
+
+    /// The present one and the former ones.
+    pub fn names(&self) -> (&str, &Formerly) {
+        let (Self::Payload(Schema { name, formerly, .. })
+        | Self::Table(Table { name, formerly, .. })
+        | Self::Definition(Definition { name, formerly, .. })
+        | Self::Entity(Entity { name, formerly, .. })
+        | Self::Staging(Staging { name, formerly, .. })
+        | Self::Extension(Extension { name, formerly, .. })) = self;
+        (name, formerly)
+    }
+
+    /// The name and the place of each field, item or property.
+    pub fn fields(&self) -> Vec<(&str, Path)> {
+        fn listed<'a>(at: &Path, names: impl Iterator<Item = &'a String>) -> Vec<(&'a str, Path)> {
+            names.enumerate().map(|(index, name)| (name.as_str(), at.join(index).join("name"))).collect()
+        }
+        match self {
+            Self::Table(table) => listed(&["fields"].into(), table.fields.iter().map(|it| &it.name)),
+            Self::Definition(definition) => {
+                listed(&["properties"].into(), definition.properties.iter().map(|it| &it.name))
+            }
+            Self::Staging(staging) => {
+                let entities = staging.entities.iter().enumerate();
+                entities
+                    .flat_map(|(index, entity)| {
+                        listed(
+                            &Path::from(["entities"]).join(index).join("fields"),
+                            entity.fields.iter().map(|it| &it.name),
+                        )
+                    })
+                    .collect()
+            }
+            Self::Payload(schema) => {
+                let (mut pending, mut found) = (vec![(&schema.root, Path::from(["root"]))], Vec::new());
+                while let Some((item, at)) = pending.pop() {
+                    found.extend(item.r#type.is_stored().then(|| (item.name.as_str(), at.join("name"))));
+                    pending.extend(item.children_at(&at).collect::<Vec<_>>().into_iter().rev());
+                }
+                found
+            }
+            Self::Entity(_) | Self::Extension(_) => Vec::new(),
         }
     }
 

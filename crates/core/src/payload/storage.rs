@@ -8,7 +8,13 @@ pub fn storage_table(schema: &Schema) -> Table {
     add_fields(&schema.root, true, &mut fields);
     let timestamps = schema.root.stored().filter(|item| item.payload_timestamp);
     let indexes = timestamps.map(|item| Index { fields: vec![item.name.clone()], ..Index::default() }).collect();
-    Table { description: schema.description.clone(), fields, indexes, ..Table::new(&schema.name) }
+    Table {
+        formerly: schema.formerly.clone(),
+        description: schema.description.clone(),
+        fields,
+        indexes,
+        ..Table::new(&schema.name)
+    }
 }
 
 fn add_fields(item: &Item, is_in_every_row: bool, fields: &mut Vec<Field>) {
@@ -18,7 +24,12 @@ fn add_fields(item: &Item, is_in_every_row: bool, fields: &mut Vec<Field>) {
             (text, "") | ("", text) => text.to_owned(),
             (description, unit) => format!("{description} ({unit})"),
         };
-        fields.push(Field { mandatory, description, ..Field::new(&item.name, field_type(item)) });
+        fields.push(Field {
+            mandatory,
+            description,
+            formerly: item.formerly.clone(),
+            ..Field::new(&item.name, field_type(item))
+        });
     }
     // A message whose lists are empty still gives a row.
     for child in item.children() {

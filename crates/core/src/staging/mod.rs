@@ -119,7 +119,7 @@ impl StagingEntity {
     }
 
     /// A table of its fields and keys, with every field as if it were delivered.
-    fn shape(&self) -> Table {
+    pub(crate) fn shape(&self) -> Table {
         let fields = self.fields.iter().map(|field| Field { formula: String::new(), ..field.clone() }).collect();
         Table {
             fields,

@@ -136,6 +136,32 @@ impl FieldType {
         matches!(self, Self::Decimal(_) | Self::Real | Self::Double)
     }
 
+    /// Whether each value of `other` is one of this type too, and stays what it was.
+    pub fn holds_all(self, other: Self) -> bool {
+        let within =
+            |own: Option<u32>, theirs: Option<u32>| own.is_none_or(|own| theirs.is_some_and(|theirs| theirs <= own));
+        match (self, other) {
+            (Self::Integer { width, is_unsigned }, Self::Integer { width: theirs, is_unsigned: are_unsigned }) => {
+                let (own, theirs) = (width.range(is_unsigned), theirs.range(are_unsigned));
+                own.contains(theirs.start()) && own.contains(theirs.end())
+            }
+            (Self::Decimal(Some((digits, decimals))), Self::Integer { width, is_unsigned }) => {
+                digits.saturating_sub(decimals) > width.range(is_unsigned).end().ilog10()
+            }
+            (Self::Decimal(Some((digits, decimals))), Self::Decimal(Some((theirs, their_decimals)))) => {
+                decimals >= their_decimals && digits.saturating_sub(decimals) >= theirs.saturating_sub(their_decimals)
+            }
+            (Self::Decimal(None), Self::Integer { .. } | Self::Decimal(_)) | (Self::Double, Self::Real) => true,
+            (Self::Varchar(_) | Self::Text, Self::Char(_) | Self::Varchar(_))
+            | (Self::Char(_), Self::Char(_))
+            | (Self::Binary(_), Self::Binary(_)) => within(self.length(), other.length()),
+            (Self::Time(own), Self::Time(theirs))
+            | (Self::Timestamp(own), Self::Timestamp(theirs))
+            | (Self::Instant(own), Self::Instant(theirs)) => own.unwrap_or(6) >= theirs.unwrap_or(6),
+            _ => self == other,
+        }
+    }
+
     /// Without the length and decimals.
     pub fn name(self) -> &'static str {
         match self {

@@ -153,6 +153,14 @@ impl Table {
         all.cloned().collect::<indexmap::IndexSet<_>>().into_iter().collect()
     }
 
+    /// Whether no two rows have the same values in `fields`, and whether a row can be without one of them.
+    pub fn multiplicity(&self, fields: &[String]) -> (bool, bool) {
+        (
+            self.keys().any(|key| key.iter().all(|name| fields.contains(name))),
+            fields.iter().any(|name| !self.is_mandatory(name)),
+        )
+    }
+
     pub fn is_writable(&self) -> bool {
         self.why_read_only().is_none()
     }

@@ -105,8 +105,7 @@ impl Relation {
 
     /// How many rows of `owner` there can be for how many of the other table.
     pub fn cardinality(&self, owner: &Table) -> &'static str {
-        let is_optional = self.from.iter().any(|name| !owner.is_mandatory(name));
-        match (owner.keys().any(|key| key.iter().all(|name| self.from.contains(name))), is_optional) {
+        match owner.multiplicity(&self.from) {
             (true, false) => "one to one",
             (true, true) => "one to zero or one",
             (false, false) => "many to one",

@@ -5,6 +5,7 @@ mod check;
 mod corpus;
 mod definitions;
 mod deliveries;
+mod diff;
 mod edit;
 mod entities;
 mod formulas;

@@ -8,12 +8,14 @@ use schemawright_core::model::Model;
 use schemawright_core::path::Path;
 use schemawright_core::payload::storage_table;
 use schemawright_core::sql::Dialect;
+use schemawright_core::table::Table;
+use schemawright_core::wording::listed;
 use serde::{Deserialize, Serialize};
 
 pub use self::read::{
     Import, Insertion, Outcome, Remark, SCRIPT_LIMIT, SqlValue, decode_script, detect, import, insertions,
 };
-pub use self::write::{DICTIONARY_COLUMNS, Database, Parameter, Purpose, Statement, Statements};
+pub use self::write::{DICTIONARY_COLUMNS, Database, MIGRATED, Parameter, Purpose, Statement, Statements};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Script {
@@ -28,11 +30,7 @@ pub enum Script {
 pub fn export(models: &[Model], chosen: Option<&[usize]>, dialect: Dialect, script: Script) -> Noted<String> {
     let (mut tables, mut positions, mut left_out) = (Vec::new(), Vec::new(), Vec::new());
     for (index, model) in models.iter().enumerate() {
-        let table = match model {
-            Model::Payload(schema) => storage_table(schema),
-            Model::Table(table) => table.clone(),
-            Model::Definition(_) | Model::Entity(_) | Model::Staging(_) | Model::Extension(_) => continue,
-        };
+        let Some(table) = table_of(model) else { continue };
         if chosen.map_or(table.store.speaks_sql(), |chosen| chosen.contains(&index)) {
             positions.push(tables.len());
         } else if chosen.is_none() {
@@ -57,6 +55,20 @@ pub fn export(models: &[Model], chosen: Option<&[usize]>, dialect: Dialect, scri
             Noted { value: statements.map(|it| it.to_string()).collect::<Vec<_>>().join("\n"), notes: left_out }
         }
     }
+}
+
+/// The script from one version of the models to another, for all that are kept in a SQL database. The steps that lose data are
+/// commented out, unless they are asked for. Fails with a sentence.
+pub fn migrate(versions: [&[Model]; 2], dialect: Dialect, loses_data: bool) -> Result<Noted<String>, String> {
+    if !MIGRATED.contains(&dialect) {
+        return Err(format!("There are migrations for {}.", listed(&MIGRATED.map(Dialect::label), "and")));
+    }
+    let table = |model: &Model| Some((table_of(model).filter(|table| table.store.speaks_sql())?, model.identity()));
+    Ok(write::migration(versions.map(|models| models.iter().filter_map(table).collect()), dialect, loses_data))
+}
+
+fn table_of(model: &Model) -> Option<Table> {
+    model.table().cloned().or_else(|| model.schema().map(storage_table))
 }
 
 fn is_referred_to<'a>(model: &Model, others: impl Iterator<Item = &'a Model>) -> bool {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use schemawright_core::sql::Dialect::{Bigquery, Mysql, Postgres, Spanner, Sqlite, Sqlserver};
-use schemawright_core::table::{Action, Counter, CounterSource, Family, Field, FieldType, Increment, Index, Relation};
+use schemawright_core::table::{Counter, CounterSource, Family, Field, FieldType, Increment, Index};
 
 use super::expression::Writer;
 use super::fit::room_in_mysql;
@@ -29,7 +29,7 @@ pub(super) fn script(database: &Database, tables: &[&Fitted]) -> String {
     paragraphs.collect::<Vec<_>>().join("\n")
 }
 
-fn create_schema(spelling: Spelling, schema: &str) -> String {
+pub(super) fn create_schema(spelling: Spelling, schema: &str) -> String {
     let name = spelling.identifier(schema);
     match spelling.dialect {
         Sqlserver => format!(
@@ -42,7 +42,7 @@ fn create_schema(spelling: Spelling, schema: &str) -> String {
     }
 }
 
-fn create_sequence(spelling: Spelling, name: &str, counter: &Counter) -> String {
+pub(super) fn create_sequence(spelling: Spelling, name: &str, counter: &Counter) -> String {
     match spelling.dialect {
         Spanner => format!("CREATE SEQUENCE {name} OPTIONS (sequence_kind = 'bit_reversed_positive')"),
         Sqlserver => format!("CREATE SEQUENCE {name} AS bigint {}", steps(counter)),
@@ -51,7 +51,7 @@ fn create_sequence(spelling: Spelling, name: &str, counter: &Counter) -> String 
 }
 
 /// PostgreSQL starts no sequence on the other side of zero unless it is told of that bound.
-fn steps(counter: &Counter) -> String {
+pub(super) fn steps(counter: &Counter) -> String {
     let (start, increment) = (counter.start(), counter.increment());
     let bound = match increment {
         1.. if start < 1 => format!(" MINVALUE {start}"),
@@ -63,7 +63,7 @@ fn steps(counter: &Counter) -> String {
 
 impl Fitted {
     /// The field's counter, if the engine keeps it as this `source`.
-    fn native_counter<'a>(&self, field: &'a Field, source: CounterSource) -> Option<&'a Counter> {
+    pub(super) fn native_counter<'a>(&self, field: &'a Field, source: CounterSource) -> Option<&'a Counter> {
         field.counts_from(source).filter(|_| !self.by_highest.contains(&field.name))
     }
 
@@ -99,29 +99,30 @@ impl Spelling {
     }
 }
 
-struct Creator<'a> {
-    database: &'a Database,
-    spelling: Spelling,
-    fitted: &'a Fitted,
+#[derive(Clone, Copy)]
+pub(super) struct Creator<'a> {
+    pub database: &'a Database,
+    pub spelling: Spelling,
+    pub fitted: &'a Fitted,
 }
 
 impl<'a> Creator<'a> {
-    fn name(&self) -> String {
+    pub fn name(&self) -> String {
         self.spelling.table(self.fitted)
     }
 
-    fn sequences(&self) -> impl Iterator<Item = (String, &'a Counter)> {
+    pub fn sequences(&self) -> impl Iterator<Item = (String, &'a Counter)> {
         let fitted = self.fitted;
         let counters = fitted.columns().filter_map(|field| fitted.native_counter(field, CounterSource::Sequence));
         counters.map(|counter| (self.spelling.qualified(&fitted.name.0, &counter.name), counter))
     }
 
-    fn identity(&self) -> Option<&Counter> {
+    pub fn identity(&self) -> Option<&Counter> {
         self.fitted.columns().find_map(|field| self.fitted.native_counter(field, CounterSource::Internal))
     }
 
-    fn statements(&self) -> Vec<String> {
-        let mut statements = vec![self.create_table()];
+    pub fn statements(&self) -> Vec<String> {
+        let mut statements = vec![self.create_table(&self.name())];
         if let Some(counter) = self.identity().filter(|counter| self.spelling.dialect == Sqlite && counter.start() > 1)
         {
             let name = self.spelling.text(&self.fitted.name.1);
@@ -134,7 +135,7 @@ impl<'a> Creator<'a> {
         statements
     }
 
-    fn create_table(&self) -> String {
+    pub fn create_table(&self, name: &str) -> String {
         let (spelling, table) = (self.spelling, &self.fitted.table);
         let width = self
             .fitted
@@ -152,7 +153,7 @@ impl<'a> Creator<'a> {
             )
         });
         let lines: Vec<String> =
-            columns.chain(self.constraints().into_iter().map(|line| format!("  {line}"))).collect();
+            columns.chain(self.constraints().into_iter().map(|it| format!("  {}", it.sql))).collect();
         let mut options = vec![")".to_owned()];
         if spelling.dialect == Spanner {
             options.push(format!("PRIMARY KEY ({})", spelling.identifiers(&table.primary_key)));
@@ -163,14 +164,14 @@ impl<'a> Creator<'a> {
         format!(
             "{}CREATE TABLE {} (\n{}\n{}",
             self.remark("", &table.description),
-            self.name(),
+            name,
             lines.join(",\n"),
             options.join(" ")
         )
     }
 
     /// What follows the column's name.
-    fn column(&self, field: &Field) -> String {
+    pub fn column(&self, field: &Field) -> String {
         let (spelling, dialect) = (self.spelling, self.spelling.dialect);
         let mut words = vec![spelling.column_type(field)];
         if spelling.has_decimals && field.field_type.family() == Family::Decimal {
@@ -213,7 +214,7 @@ impl<'a> Creator<'a> {
         words.join(" ")
     }
 
-    fn default_clause(&self, field: &Field) -> Option<String> {
+    pub fn default_clause(&self, field: &Field) -> Option<String> {
         let default = self.fitted.default_of(field, self.spelling)?;
         let is_bare = match self.spelling.dialect {
             Spanner => false,
@@ -227,84 +228,11 @@ impl<'a> Creator<'a> {
         Some(if is_bare { format!("DEFAULT {default}") } else { format!("DEFAULT ({default})") })
     }
 
-    fn constraints(&self) -> Vec<String> {
-        let (spelling, table) = (self.spelling, &self.fitted.table);
-        let mut lines = Vec::new();
-        let has_key_elsewhere =
-            spelling.dialect == Spanner || (spelling.dialect == Sqlite && self.identity().is_some());
-        if !table.primary_key.is_empty() && !has_key_elsewhere {
-            lines.push(format!("PRIMARY KEY ({}){}", spelling.identifiers(&table.primary_key), self.enforcement()));
-        }
-        lines.extend(
-            table
-                .unique_keys
-                .iter()
-                .map(|key| self.named(&key.name, &format!("UNIQUE ({})", spelling.identifiers(&key.fields)))),
-        );
-        // MySQL wants a counter indexed from the start.
-        let counted = self.fitted.columns().filter(|field| spelling.dialect == Mysql && self.fitted.is_identity(field));
-        let is_keyed = |name: &String| {
-            table
-                .unique_keys
-                .iter()
-                .map(|key| &key.fields)
-                .chain([&table.primary_key])
-                .any(|key| key.first() == Some(name))
-        };
-        lines.extend(
-            counted
-                .filter(|field| !is_keyed(&field.name))
-                .map(|field| format!("KEY ({})", spelling.identifier(&field.name))),
-        );
-        for field in self.fitted.columns().filter(|field| !field.allowed_values.is_empty()) {
-            let values: Vec<String> =
-                field.allowed_values.iter().map(|it| spelling.value(field.field_type, it.as_str())).collect();
-            lines.push(format!("CHECK ({} IN ({}))", spelling.identifier(&field.name), values.join(", ")));
-        }
-        for check in &table.checks {
-            // The sandbox reports a broken check by its name, which should say more than the SQL that it became.
-            let name = if spelling.has_decimals && check.name.is_empty() { &check.expression } else { &check.name };
-            let condition = Writer::new(spelling, table).condition(&check.expression).unwrap_or_default();
-            lines.push(self.named(name, &format!("CHECK ({condition})")));
-        }
-        lines.extend(
-            table.relations.iter().filter(|_| spelling.dialect == Sqlite).filter_map(|it| self.foreign_key(it)),
-        );
-        lines
-    }
-
-    fn named(&self, name: &str, constraint: &str) -> String {
-        if name.is_empty() {
-            constraint.to_owned()
-        } else {
-            format!("CONSTRAINT {} {constraint}", self.spelling.identifier(name))
-        }
-    }
-
-    fn enforcement(&self) -> &'static str {
-        if self.spelling.dialect == Bigquery { " NOT ENFORCED" } else { "" }
-    }
-
-    fn foreign_key(&self, relation: &Relation) -> Option<String> {
-        let target = self.spelling.table(self.database.find(relation.target(&self.fitted.table))?);
-        let [from, to] = [&relation.from, &relation.to].map(|names| self.spelling.identifiers(names));
-        let actions =
-            [("DELETE", relation.on_delete), ("UPDATE", relation.on_update)].map(|(event, action)| match action {
-                Action::NoAction => String::new(),
-                action => format!(" ON {event} {}", action.words().to_uppercase()),
-            });
-        Some(self.named(
-            &relation.name,
-            &format!("FOREIGN KEY ({from}) REFERENCES {target} ({to}){}{}", actions.concat(), self.enforcement()),
-        ))
-    }
-
     fn add_foreign_keys(&self) -> impl Iterator<Item = String> {
-        let keys = self.fitted.table.relations.iter().filter_map(|relation| self.foreign_key(relation));
-        keys.map(|key| format!("ALTER TABLE {} ADD {key}", self.name()))
+        self.foreign_keys().map(|key| format!("ALTER TABLE {} ADD {}", self.name(), key.sql))
     }
 
-    fn create_index(&self, index: &Index) -> String {
+    pub fn create_index(&self, index: &Index) -> String {
         let (spelling, table) = (self.spelling, &self.fitted.table);
         let room = room_in_mysql(table, &index.fields).filter(|_| spelling.dialect == Mysql);
         let part = |field: &Field| {
@@ -352,7 +280,7 @@ impl<'a> Creator<'a> {
         }
     }
 
-    fn descriptions(&self) -> impl Iterator<Item = String> {
+    pub fn descriptions(&self) -> impl Iterator<Item = String> {
         let (spelling, (schema, table)) = (self.spelling, &self.fitted.name);
         let columns = self.fitted.columns().map(|field| (Some(&field.name), &field.description));
         let described =
@@ -379,7 +307,7 @@ impl<'a> Creator<'a> {
         })
     }
 
-    fn version_trigger(&self) -> Vec<String> {
+    pub fn version_trigger(&self) -> Vec<String> {
         let (spelling, table, (schema, plain)) = (self.spelling, &self.fitted.table, &self.fitted.name);
         let Some(locking) =
             table.version.as_ref().filter(|it| it.increment == Increment::Trigger && table.is_writable())

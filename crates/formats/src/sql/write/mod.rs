@@ -3,9 +3,11 @@
 //! Models are first *fitted* to a dialect: turned into tables that it can say, with each difference noted as a loss.
 //! Everything after that only spells.
 
+mod constraints;
 mod create;
 mod expression;
 mod fit;
+mod migrate;
 mod parameters;
 mod spelling;
 mod statements;
@@ -18,6 +20,7 @@ use schemawright_core::sql::Dialect;
 use schemawright_core::table::{Field, Store, Table, TableName};
 use schemawright_core::wording::listed;
 
+pub use self::migrate::{MIGRATED, migration};
 pub use self::parameters::{Parameter, Statement};
 use self::spelling::Spelling;
 pub use self::statements::{DICTIONARY_COLUMNS, Purpose, Statements};
@@ -32,6 +35,7 @@ pub struct Database {
 }
 
 /// A table as the dialect can have it.
+#[derive(Clone)]
 struct Fitted {
     table: Table,
     /// The model that this is, or that implies it.
@@ -46,7 +50,7 @@ struct Fitted {
 }
 
 /// Each sentence on what the dialect cannot say, with what it is about.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Losses(BTreeMap<String, Vec<String>>);
 
 impl Database {

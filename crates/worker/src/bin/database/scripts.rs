@@ -5,12 +5,20 @@ use schemawright_core::sql::Dialect;
 use schemawright_core::table::{Suggestion, Table};
 use schemawright_core::text;
 use schemawright_formats::sql::{self, Import, SCRIPT_LIMIT};
-use schemawright_worker::{Call, ExportSql, ImportSql, Outcome, PreviewSql, SqlPreview, TablePreview};
+use schemawright_worker::{Call, ExportSql, ImportSql, Migrate, Outcome, PreviewSql, SqlPreview, TablePreview};
 
 pub fn export(job: &ExportSql) -> Outcome<ExportSql> {
     let project = text::read(&job.project).file.ok_or("The model has errors.")?.into_project();
     project.first_table_error().filter(|_| !job.is_of_first).map_or(Ok(()), Err)?;
     Ok(sql::export(&project.models, job.is_of_first.then_some(&[0]), job.dialect, job.script))
+}
+
+pub fn migrate(job: &Migrate) -> Outcome<Migrate> {
+    let [old, new] = job.projects.each_ref().map(|text| {
+        let project = text::read(text).file.ok_or("A version has errors.")?.into_project();
+        project.first_table_error().map_or(Ok(project), Err)
+    });
+    sql::migrate([&old?.models, &new?.models], job.dialect, job.loses_data)
 }
 
 pub async fn preview(job: &PreviewSql, call: &Call) -> Outcome<PreviewSql> {

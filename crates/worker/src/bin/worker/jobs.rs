@@ -13,8 +13,8 @@ use schemawright_formats::gluesync;
 use schemawright_formats::rows::RowWriter;
 use schemawright_formats::{asyncapi, json_schema};
 use schemawright_worker::{
-    BlobWriter, Call, Check, Decode, ExportAsyncApi, ExportGluesync, ExportJsonSchema, Infer, Inferred, Outcome,
-    Preview, Publish, Retyped, Reverse, Stored, Surroundings, Trial, Try, WriteRows,
+    BlobWriter, Call, Check, Compare, Decode, ExportAsyncApi, ExportGluesync, ExportJsonSchema, Infer, Inferred,
+    Outcome, Preview, Publish, Retyped, Reverse, Stored, Surroundings, Trial, Try, WriteRows,
 };
 use web_sys::Blob;
 
@@ -45,6 +45,10 @@ pub fn check(job: &Check) -> Vec<Problem> {
         (_, None) => file.check(),
     });
     reading.problems
+}
+
+pub fn compare(Compare { projects: [old, new] }: &Compare) -> Outcome<Compare> {
+    Ok(schemawright_core::diff::compare(&project(old)?, &project(new)?))
 }
 
 pub fn retyped(job: &Retyped) -> Vec<String> {

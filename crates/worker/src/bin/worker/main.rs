@@ -7,8 +7,9 @@ mod staging;
 
 use schemawright_core::text::complete;
 use schemawright_worker::{
-    Call, Check, Complete, Decode, Deliver, ExportAsyncApi, ExportGluesync, ExportJsonSchema, Infer, InferStaging,
-    Preview, Publish, Request, Retyped, Reverse, ShowPeriods, ShowRows, Survey, Try, WriteDelivered, WriteRows,
+    Call, Check, Compare, Complete, Decode, Deliver, ExportAsyncApi, ExportGluesync, ExportJsonSchema, Infer,
+    InferStaging, Preview, Publish, Request, Retyped, Reverse, ShowPeriods, ShowRows, Survey, Try, WriteDelivered,
+    WriteRows,
 };
 
 fn main() {
@@ -20,6 +21,7 @@ async fn answer(request: Request, call: &Call) {
         Request::Check(job) => call.reply::<Check>(&Ok(jobs::check(&job))),
         Request::Complete(job) => call.reply::<Complete>(&Ok(complete(&job.before_cursor))),
         Request::Retyped(job) => call.reply::<Retyped>(&Ok(jobs::retyped(&job))),
+        Request::Compare(job) => call.reply::<Compare>(&jobs::compare(&job)),
         Request::ExportJsonSchema(job) => call.reply::<ExportJsonSchema>(&jobs::export(&job)),
         Request::ExportAsyncApi(job) => call.reply::<ExportAsyncApi>(&jobs::export_asyncapi(&job)),
         Request::Publish(job) => call.reply::<Publish>(&jobs::publish(&job)),

@@ -1,0 +1,107 @@
+// From SQL text to a drawing, and the frames while it is panned and a table is dragged, in milliseconds.
+
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { preparePeer, printHeadings, printRow, race } from "./race.mjs";
+
+/** Tables of 15 columns. All but the first refer to one or two earlier ones, most often near by.
+ * @type {(count: number) => string} */
+function script(count) {
+  let state = 1;
+  const random = () => {
+    state = (state * 48271) % 2147483647;
+    return state / 2147483647;
+  };
+  const table = (/** @type {unknown} */ _, /** @type {number} */ index) => {
+    const targets = new Set(
+      [0, 1].slice(0, index === 0 ? 0 : 1 + (index % 2)).map(() => index - 1 - Math.floor(index * random() ** 5)),
+    );
+    const columns = Array.from({ length: 14 - targets.size }, (_, column) => `column_${column} varchar(80)`);
+    const references = [...targets].map((it) => `ref_${it} bigint`);
+    const keys = [...targets].map((it) => `FOREIGN KEY (ref_${it}) REFERENCES table_${it} (id)`);
+    return `CREATE TABLE table_${index} (${["id bigint NOT NULL", ...references, ...columns, "PRIMARY KEY (id)", ...keys].join(",\n  ")});\n`;
+  };
+  return Array.from({ length: count }, table).join("");
+}
+
+/** Accepts the preview as soon as it is there, and ends with the first frame that has the drawing.
+ * @type {(page: import("./race.mjs").Page, file: string) => Promise<import("./race.mjs").Timing>} */
+async function timeDrawing(page, file) {
+  await page.bringToFront();
+  if (await page.locator(".box").count()) await page.getByRole("button", { name: "Undo" }).click();
+  await page.getByText("There is nothing to draw").waitFor();
+  await page.waitForTimeout(1500);
+  const timing = await page.evaluateHandle(() => ({
+    result: (async () => {
+      const element = (/** @type {string} */ selector) =>
+        new Promise((resolve) => {
+          const observer = new MutationObserver(() => {
+            const found = document.querySelector(selector);
+            if (found) resolve(observer.disconnect() ?? found);
+          });
+          observer.observe(document.body, { childList: true, subtree: true });
+        });
+      await new Promise((resolve) => addEventListener("change", resolve, { capture: true, once: true }));
+      const start = performance.now();
+      (await element("dialog.import .primary")).click();
+      await element(".box");
+      await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+      const counts = [".box", ".line"].map((it) => document.querySelectorAll(`.lower ${it}`).length);
+      return { milliseconds: performance.now() - start, counts };
+    })(),
+  }));
+  await page.getByLabel("Open file").setInputFiles(file);
+  return timing.evaluate(({ result }) => result);
+}
+
+/** The median and the longest time between frames, over a drag of 120 steps.
+ * @type {(page: import("./race.mjs").Page, from: {x: number, y: number}, button: "left" | "middle") => Promise<string>} */
+async function frames(page, { x, y }, button) {
+  await page.mouse.move(x, y);
+  await page.waitForTimeout(500);
+  const times = await page.evaluateHandle(() => {
+    /** @type {number[]} */
+    const times = [];
+    const tick = (/** @type {number} */ time) => times.push(time) < 600 && requestAnimationFrame(tick);
+    requestAnimationFrame(tick);
+    return times;
+  });
+  await page.mouse.down({ button });
+  await page.mouse.move(x - 400, y - 200, { steps: 120 });
+  const gaps = await times.evaluate((all) => all.slice(1).map((time, index) => Math.round(time - all[index])));
+  await page.mouse.up({ button });
+  gaps.sort((a, b) => a - b);
+  return `${gaps[gaps.length >> 1]}, ${gaps.at(-1)}`;
+}
+
+/** @type {(track: import("./race.mjs").Track) => Promise<void>} */
+export async function diagram({ browser, url, folder }) {
+  const file = join(folder, "drawn.sql");
+  printHeadings("Tables", "Studio", "erd-editor", "Ratio", "Panning all", "Panning close up", "Dragging");
+  for (const count of [1000, 50]) {
+    writeFileSync(file, script(count));
+    const [page, other] = [await browser.newPage(), await browser.newPage()];
+    await page.goto(`${url}?show=diagram`);
+    const peer = await preparePeer(other, "bench/peers/erd.mjs", file);
+    const [theirs, ours] = await race([peer, () => timeDrawing(page, file)]);
+    await other.close();
+    const middle = { x: 750, y: 400 };
+    const all = await frames(page, middle, "middle");
+    await page.getByLabel("Go to a model").selectOption({ label: "table_20" });
+    const head = await page
+      .locator(".lower .box", { hasText: /^table_20table_20/ })
+      .locator(".head")
+      .boundingBox();
+    const dragging = await frames(page, { x: (head?.x ?? 0) + 20, y: (head?.y ?? 0) + 10 }, "left");
+    printRow(
+      count,
+      ours,
+      theirs,
+      `${(theirs / ours).toFixed(1)}x`,
+      all,
+      await frames(page, middle, "middle"),
+      dragging,
+    );
+    await page.close();
+  }
+}

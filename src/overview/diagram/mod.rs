@@ -1,0 +1,129 @@
+//! The diagram of the whole project.
+
+mod camera;
+mod canvas;
+mod editing;
+mod export;
+mod gestures;
+mod minimap;
+mod toolbar;
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use schemawright_core::diagram::{Diagram, Drawing, Filter, Point, Positions};
+use schemawright_core::uses::Uses;
+use schemawright_workspace::ModelId;
+
+use self::camera::Camera;
+use crate::shell::{Page, Studio};
+
+/// The height that the controls take at the foot of the canvas.
+const CONTROLS: f64 = 48.0;
+
+/// What the parts of the page share.
+#[derive(Clone, Copy)]
+struct Board {
+    studio: Studio,
+    /// Of the whole project, with the id of each model.
+    whole: Memo<(Diagram, Vec<ModelId>)>,
+    filter: RwSignal<Filter>,
+    drawing: Memo<Arc<Drawing>>,
+    /// Those of a focus, which are not stored.
+    passing: RwSignal<Positions>,
+    /// The key of a box.
+    selected: RwSignal<Option<String>>,
+    camera: RwSignal<Camera>,
+}
+
+#[component]
+pub fn DiagramPage() -> impl IntoView {
+    let board = Board::new(Studio::get());
+    view! {
+        <section class="pane diagram" aria-label="Diagram">
+            <toolbar::Toolbar board />
+            <div class="board">
+                <canvas::Canvas board />
+                <Show when=move || board.drawing.read().boxes.is_empty() fallback=move || view! { <toolbar::Controls board /> <minimap::Minimap board /> }>
+                    <p class="empty-state">"There is nothing to draw. Start a table, or paste or drop a SQL script."</p>
+                </Show>
+            </div>
+        </section>
+    }
+}
+
+impl Board {
+    fn new(studio: Studio) -> Self {
+        let workspace = studio.store.workspace;
+        let source = Memo::new(move |_| (workspace.read().readable(), workspace.read().rules()));
+        let whole = Memo::new(move |_| {
+            let (models, settings) = &*source.read();
+            let uses = Uses::new(models.iter().filter_map(|(_, it)| it.model.as_ref()).collect(), settings);
+            (Diagram::of(&uses), models.iter().map(|(id, _)| id.clone()).collect::<Vec<_>>())
+        });
+        let (filter, passing) = (RwSignal::new(Filter::default()), RwSignal::new(Positions::default()));
+        let positions = Memo::new(move |_| {
+            if filter.read().focus.is_some() { passing.get() } else { workspace.read().settings().diagram.clone() }
+        });
+        let drawing = Memo::new(move |_| Arc::new(whole.read().0.filtered(&filter.read()).drawn(&positions.read())));
+        Self {
+            studio,
+            whole,
+            filter,
+            drawing,
+            passing,
+            selected: RwSignal::new(None),
+            camera: RwSignal::new(Camera::default()),
+        }
+    }
+
+    fn selection(self) -> Option<usize> {
+        let key = self.selected.get()?;
+        self.drawing.read().diagram.nodes.iter().position(|node| node.key == key)
+    }
+
+    fn select(self, node: Option<usize>) {
+        self.selected
+            .set(node.and_then(|node| Some(self.drawing.read_untracked().diagram.nodes.get(node)?.key.clone())));
+    }
+
+    fn id(self, node: usize) -> ModelId {
+        self.whole.read_untracked().1[self.drawing.read_untracked().diagram.nodes[node].model].clone()
+    }
+
+    fn open(self, node: usize) {
+        self.studio.go(Page::Model(self.id(node)));
+    }
+
+    fn fit(self) {
+        let bounds = self.drawing.read_untracked().bounds();
+        self.camera.update(|camera| camera.fit(bounds, CONTROLS));
+    }
+
+    /// The stored positions, with one for each box that lacks it, so that no other moves when one does.
+    fn pinned(self) -> Positions {
+        let mut positions = self.studio.store.workspace.read_untracked().settings().diagram.clone();
+        let drawing = self.drawing.get_untracked();
+        for (node, at) in drawing.diagram.nodes.iter().zip(&drawing.boxes) {
+            if self.filter.read_untracked().focus.is_some() || positions.get(&node.key).is_none() {
+                positions.set(&node.key, [at.x, at.y]);
+            }
+        }
+        positions
+    }
+
+    /// Moves in a row with the same `burst` are one undo step.
+    fn put(self, node: usize, at: Point, burst: Option<String>) {
+        let mut positions = self.pinned();
+        positions.set(&self.drawing.read_untracked().diagram.nodes[node].key, at);
+        self.keep(positions, burst);
+    }
+
+    fn keep(self, positions: Positions, burst: Option<String>) {
+        if self.filter.read_untracked().focus.is_some() {
+            self.passing.set(positions);
+        } else {
+            self.studio.store.configure(burst, |settings| settings.diagram = positions);
+        }
+    }
+}
