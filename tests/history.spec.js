@@ -51,11 +51,13 @@ test("the project is restored in one step that can be undone, and compared with 
   const first = await studio.downloadProject();
   await rewrite(studio, "book", (text) => text.replace('"book"', '"volume"'));
   await studio.openBoiler();
+  await expect(studio.page.getByRole("heading", { name: "boiler_readings" })).toBeVisible();
   await show(studio, "History");
   await studio.page.getByLabel("Compare with a file").setInputFiles(file("old.json", first));
   await expect(changes(studio)).toHaveText([/Renamed from book/, /Added/]);
   const second = await studio.downloadProject();
   await studio.menu("Actions for Added author", "Restore the project");
+  await expect(studio.dialog).toContainText("boiler_readings: Deleted");
   await studio.answer("Restore");
   await expect(studio.page.getByText("Their models are the same.")).toBeVisible();
   expect(await studio.downloadProject()).toBe(first);

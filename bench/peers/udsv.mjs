@@ -22,15 +22,18 @@ export function prepare(fields, european) {
     /** @type {Map<string, number[][]>} */
     const periods = new Map();
     let [rows, bad, overlaps] = [0, 0, 0];
-    initParser(inferSchema(text, { col: european ? ";" : ",", encl: '"' })).stringArrs(text, (row) => {
-      rows++;
-      for (const { column, shape } of typed) if (row[column] !== "" && !shape.test(row[column])) bad++;
-      if (row[1].length > 12) bad++;
-      ids.add(Number(row[0]));
-      const period = [day(row[5]), row[6] === "" ? 99999999 : day(row[6])];
-      periods.get(row[1])?.push(period) ?? periods.set(row[1], [period]);
-      return true;
-    });
+    initParser(inferSchema(text, { col: european ? ";" : ",", encl: '"' })).stringArrs(
+      text,
+      (/** @type {string[]} */ row) => {
+        rows++;
+        for (const { column, shape } of typed) if (row[column] !== "" && !shape.test(row[column])) bad++;
+        if (row[1].length > 12) bad++;
+        ids.add(Number(row[0]));
+        const period = [day(row[5]), row[6] === "" ? 99999999 : day(row[6])];
+        periods.get(row[1])?.push(period) ?? periods.set(row[1], [period]);
+        return true;
+      },
+    );
     for (const list of periods.values()) {
       let reach = 0;
       for (const [start, end] of list.sort((a, b) => a[0] - b[0])) {

@@ -21,7 +21,7 @@ pub use self::field_grid::FieldGrid;
 pub use self::model_list::ModelList;
 pub(crate) use self::part::part;
 pub use self::part::{Part, Root};
-pub use self::save::{cancel, confirm_retyping, keeps_comments, reset, save};
+pub use self::save::{cancel, confirm_retyping, keeps_comments, reset, rows_at_stake, save};
 use crate::browser::task;
 use crate::shell::{Link, Page, Studio};
 use crate::widgets::{Notes, Notice, Tabs, Tone, afresh};

@@ -91,11 +91,7 @@ async fn ask_about_renames(table: &mut Table, earlier: &Table) -> Option<()> {
 /// sandbox's sentences on the rows.
 async fn confirm_losses(studio: Studio, id: &ModelId, model: &Model) -> Option<Vec<String>> {
     let (project, relations) = studio.store.workspace.read_untracked().foresee(id, model);
-    // A sandbox that cannot be asked loses nothing: it asks for itself before it takes on the change.
-    let rows = match studio.store.use_sandbox(Some(project), || Some(Errand::Foresee), &[]).await {
-        Ok((Reply::WouldLose(rows), _)) => rows,
-        _ => Vec::new(),
-    };
+    let rows = rows_at_stake(studio, project).await;
     if !(relations.is_empty() && rows.is_empty()) {
         let undo = if rows.is_empty() {
             "Undo brings this back."
@@ -107,6 +103,15 @@ async fn confirm_losses(studio: Studio, id: &ModelId, model: &Model) -> Option<V
             .await?;
     }
     Some(rows)
+}
+
+/// Sentences on the rows that the sandbox would lose with the tables of `project`. One that cannot be asked loses nothing: it
+/// asks for itself before it takes on the change.
+pub async fn rows_at_stake(studio: Studio, project: String) -> Vec<String> {
+    match studio.store.use_sandbox(Some(project), || Some(Errand::Foresee), &[]).await {
+        Ok((Reply::WouldLose(rows), _)) => rows,
+        _ => Vec::new(),
+    }
 }
 
 /// Discards the draft and stays. A model that was never saved becomes empty.

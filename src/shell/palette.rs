@@ -40,9 +40,14 @@ fn Palette(studio: Studio, actions: Vec<Action>, answer: Answer<Action>) -> impl
         };
         let mut found: Vec<_> =
             actions.read_value().iter().filter(|it| matches(&it.label, &it.hint)).take(SHOWN).cloned().collect();
+        let is_exact = |name: &str| name.eq_ignore_ascii_case(query.trim());
+        found.extend(fields(studio, SHOWN - found.len(), |name, _| is_exact(name)));
         found.extend(fields(studio, SHOWN - found.len(), |name, model| {
-            query.split_whitespace().any(|word| name.to_lowercase().contains(word)) && matches(name, model)
+            !is_exact(name)
+                && query.split_whitespace().any(|word| name.to_lowercase().contains(word))
+                && matches(name, model)
         }));
+        found.sort_by_key(|it| !is_exact(&it.label));
         found
     };
     let on_key = move |event: KeyboardEvent| {

@@ -1,6 +1,6 @@
 //! Everything that a user can do to a project. Each edit is one undo step.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use schemawright_core::diagram::Positions;
@@ -272,17 +272,18 @@ impl Change<'_> {
         for folder in folders {
             self.add_folder(folder);
         }
-        let read = |text: Arc<str>| Document::Model(Version::read(&text, None).into());
-        for Entry { id, .. } in self.workspace.entries() {
-            let text = models.remove(&id);
-            if text.as_ref() != self.workspace.saved(&id).map(|saved| &saved.text) {
-                self.set(Key::Model(id), text.map(read));
+        let mut diagram = self.workspace.settings().diagram.clone();
+        let present = self.workspace.entries().into_iter().map(|entry| entry.id);
+        for id in present.chain(models.keys().cloned()).collect::<BTreeSet<_>>() {
+            let (text, saved) = (models.remove(&id), self.workspace.saved(&id));
+            if text.as_ref() != saved.map(|saved| &saved.text) {
+                let version = text.map(|text| Arc::new(Version::read(&text, None)));
+                saved
+                    .zip(version.as_ref())
+                    .inspect(|(before, after)| diagram.follow(&before.identity, &after.identity));
+                self.set(Key::Model(id), version.map(Document::Model));
             }
         }
-        for (id, text) in models {
-            self.set(Key::Model(id), Some(read(text)));
-        }
-        let diagram = self.workspace.settings().diagram.clone();
         self.configure(Project { name: String::new(), device_types: Vec::new(), diagram, ..settings });
     }
 

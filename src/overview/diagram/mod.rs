@@ -8,10 +8,11 @@ mod gestures;
 mod minimap;
 mod toolbar;
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use schemawright_core::diagram::{Diagram, Drawing, Filter, Point, Positions};
+use schemawright_core::diagram::{Detail, Diagram, Drawing, Filter, Point, Positions};
 use schemawright_core::uses::Uses;
 use schemawright_workspace::ModelId;
 
@@ -20,6 +21,11 @@ use crate::shell::{Page, Studio};
 
 /// The height that the controls take at the foot of the canvas.
 const CONTROLS: f64 = 48.0;
+
+thread_local! {
+    /// Kept from one visit to the next.
+    static DETAIL: Cell<Detail> = Cell::default();
+}
 
 /// What the parts of the page share.
 #[derive(Clone, Copy)]
@@ -61,7 +67,9 @@ impl Board {
             let uses = Uses::new(models.iter().filter_map(|(_, it)| it.model.as_ref()).collect(), settings);
             (Diagram::of(&uses), models.iter().map(|(id, _)| id.clone()).collect::<Vec<_>>())
         });
-        let (filter, passing) = (RwSignal::new(Filter::default()), RwSignal::new(Positions::default()));
+        let (filter, passing) =
+            (RwSignal::new(Filter { detail: DETAIL.get(), ..Filter::default() }), RwSignal::new(Positions::default()));
+        Effect::new(move || DETAIL.set(filter.read().detail));
         let positions = Memo::new(move |_| {
             if filter.read().focus.is_some() { passing.get() } else { workspace.read().settings().diagram.clone() }
         });

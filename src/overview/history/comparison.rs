@@ -91,7 +91,7 @@ fn changes(studio: Studio, compared: &Compared) -> AnyView {
         let restore = compared.restorable.as_ref().filter(|_| it.kind.is_some()).map(|[old, new]| {
             let (text, id) = (it.old.map(|at| old.models[at].1.clone()), it.new.map(|at| new.models[at].0.clone()));
             let word = if text.is_some() { "Restore" } else { "Delete" };
-            view! { <button aria-label=format!("{word} {}", it.name) on:click=move |_| task::spawn(restore::model(studio, text.clone(), id.clone()))>{word}</button> }
+            view! { <button title="Make it as it is in the version under From" aria-label=format!("{word} {}", it.name) on:click=move |_| task::spawn(restore::model(studio, text.clone(), id.clone()))>{word}</button> }
         });
         let icon = it.kind.map(|kind| view! { <Icon icon=shell::icon(&Identity::unnamed(kind)) /> });
         view! {

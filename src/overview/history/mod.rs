@@ -50,6 +50,12 @@ pub fn HistoryPage() -> impl IntoView {
         let previous = || heads.read().iter().flatten().take(2).last().map(|it| Side::Version(it.id.clone()));
         Some([choice.old.get().or_else(previous)?, choice.new.get()?])
     });
+    // The choice must not slide on when a restore adds a version.
+    Effect::new(move || {
+        if let (Some([old, _]), None) = (sides.get(), choice.old.get_untracked()) {
+            choice.old.set(Some(old));
+        }
+    });
     let open = move |files: Vec<File>| {
         task::spawn(async move {
             let side = Some(Side::File(files.first()?.name(), read(files.first()?).await?));

@@ -83,8 +83,9 @@ impl<'a> Grid<'a> {
     /// Each move takes a box to the side of a neighbour, or a little way from where it is.
     fn anneal(&mut self, rng: &mut Rng, moves: usize, heat: f64) {
         for left in (0..int(moves)).rev() {
-            let node = rng.usize(..self.cells.len());
-            let near = rng.choice(&self.links_of[node]).map_or(node, |&link| self.links[link].ends[rng.usize(..2)]);
+            let node = below(rng, self.cells.len());
+            let own = &self.links_of[node];
+            let near = if own.is_empty() { node } else { self.links[own[below(rng, own.len())]].ends[below(rng, 2)] };
             let (from, to) = (
                 self.cells[node],
                 [0, 1].map(|axis| (self.cells[near][axis] + rng.i32(-2..=2)).clamp(0, self.size[axis] - 1)),
@@ -152,6 +153,11 @@ impl<'a> Grid<'a> {
         };
         self.links_of[node].iter().map(cost).sum()
     }
+}
+
+/// The same in a browser and elsewhere, which `Rng::usize` is not.
+fn below(rng: &mut Rng, count: usize) -> usize {
+    rng.u64(..count as u64).try_into().unwrap_or(0)
 }
 
 fn cross(one: [Point; 2], other: [Point; 2]) -> bool {

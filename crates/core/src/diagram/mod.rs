@@ -139,11 +139,12 @@ impl Drawing {
         Rect::around(corners).grown(24)
     }
 
-    /// The first place at or beneath `wanted` where a small box is clear of the others.
+    /// The first place at or beneath a point, in the nearest column, where a small box is clear of the others.
     pub fn free_place(&self, [x, y]: Point) -> Point {
-        let mut place = Rect { x, y, width: WIDTH, height: 2 * HEAD };
-        while let Some(taken) = self.boxes.iter().find(|it| it.grown(HEAD).overlaps(place)) {
-            place.y = taken.bottom() + HEAD;
+        let x = self.boxes.iter().min_by_key(|it| (it.x - x).abs() + (it.y - y).abs() / 4).map_or(x, |it| it.x);
+        let mut place = Rect { x, y, width: WIDTH, height: 3 * HEAD };
+        while let Some(taken) = self.boxes.iter().find(|it| it.grown(geometry::GAP).overlaps(place)) {
+            place.y = taken.bottom() + geometry::GAP;
         }
         [place.x, place.y]
     }

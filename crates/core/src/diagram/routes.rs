@@ -22,8 +22,16 @@ fn line(edge: &Edge, boxes: &[Rect], by_left: &[Rect]) -> Vec<Point> {
     } else if to.right() + STUB <= from.x {
         across([to.right(), end], [from.x, start], by_left).into_iter().rev().collect()
     } else {
-        let x = from.right().max(to.right()) + STUB;
-        vec![[from.right(), start], [x, start], [x, end], [to.right(), end]]
+        let around = |[near, far]: [i32; 2], x: i32| vec![[near, start], [x, start], [x, end], [far, end]];
+        let sides = [
+            around([from.right(), to.right()], from.right().max(to.right()) + STUB),
+            around([from.x, to.x], from.x.min(to.x) - STUB),
+        ];
+        let hits = |way: &Vec<Point>| {
+            let segments = way.array_windows().map(|&ends: &[Point; 2]| Rect::around(ends));
+            segments.map(|segment| by_left.iter().filter(|it| it.overlaps(segment)).count()).sum::<usize>()
+        };
+        sides.into_iter().min_by_key(hits).unwrap_or_default()
     };
     corners.dedup();
     let is_corner = |index: usize| {
@@ -38,7 +46,7 @@ fn across(start: Point, end: Point, by_left: &[Rect]) -> Vec<Point> {
     let stub = STUB.min((end[0] - start[0]) / 2);
     let ([mut x, mut y], last, mut corners) = ([start[0] + stub, start[1]], end[0] - stub, vec![start]);
     while x < last {
-        let ahead = &by_left[by_left.partition_point(|it| it.x <= x)..by_left.partition_point(|it| it.x < last)];
+        let ahead = &by_left[by_left.partition_point(|it| it.right() <= x)..by_left.partition_point(|it| it.x < last)];
         let obstacle = |y: i32| ahead.iter().find(|it| it.y - CLEARANCE < y && y < it.bottom() + CLEARANCE);
         let past = |side: fn(&Rect) -> i32| std::iter::successors(Some(y), move |&y| obstacle(y).map(side)).take(4);
         let levels = past(|it| it.y - CLEARANCE).chain(past(|it| it.bottom() + CLEARANCE).skip(1)).chain([end[1]]);

@@ -42,8 +42,10 @@ pub fn compare(old: &Project, new: &Project) -> Vec<ModelChanges> {
         match from.zip(to) {
             Some((from, _)) => changed(&mut changes, [&old.models[from], &aligned[from], model], new),
             None if to.is_some() => changes.add("Added".to_owned(), Effect::Safe("Nothing depended on it.")),
-            None => changes
-                .add("Deleted".to_owned(), Effect::Breaking("What used it, and what it stored, is left without it.")),
+            None => changes.add(
+                "Deleted".to_owned(),
+                Effect::Breaking("What it stored is lost, and what refers to it is no longer held to it."),
+            ),
         }
         let identity = model.identity();
         Some(ModelChanges {

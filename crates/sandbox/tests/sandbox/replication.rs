@@ -92,6 +92,28 @@ fn a_query_has_the_key_of_its_outermost_table_and_numbers_join_by_value() {
 }
 
 #[test]
+fn decimals_stay_numbers_through_windows_and_aliases() {
+    let mut user = shop();
+    for value in [
+        "max(amount) OVER (PARTITION BY order_id, position)",
+        "first_value(l.amount) OVER own",
+        "max(amount) FILTER (WHERE position > 0) OVER own",
+        "l.amount",
+    ] {
+        let inner = format!(
+            "SELECT position, {value} AS it FROM order_lines l WINDOW own AS (PARTITION BY order_id, position)"
+        );
+        for condition in ["it > 9", "coalesce(it, 0) > 9"] {
+            assert_eq!(
+                user.sql(&format!("SELECT position FROM ({inner}) WHERE {condition}")),
+                "1 1",
+                "{value}, {condition}"
+            );
+        }
+    }
+}
+
+#[test]
 fn decimals_stay_numbers_through_functions_and_subqueries() {
     let mut user = shop();
     for condition in [
