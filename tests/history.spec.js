@@ -1,7 +1,7 @@
 // Versions, their comparison and restoring; and finding things in the whole project.
 
 import { library, openAt, rewrite, show } from "./support/library.js";
-import { expect, file, test } from "./support/studio.js";
+import { expect, file, read, test } from "./support/studio.js";
 
 const versions = ({ page }) => page.getByRole("table", { name: "Versions" }).locator("strong");
 const changes = ({ page }) => page.locator(".changes li");
@@ -80,4 +80,15 @@ test("the palette finds a field, and Problems fixes a model that is not open", a
   await studio.page.getByRole("combobox", { name: "Find a command" }).fill("surn");
   await studio.page.keyboard.press("Enter");
   await expect(studio.page.getByRole("heading", { name: "author" })).toBeVisible();
+});
+
+test("versions and positions that format 1 stored still open", async ({ studio }) => {
+  const stored = JSON.parse(read("tests/fixtures/format-1.history.json"));
+  for (const [name, records] of Object.entries(stored)) await studio.records(records, name);
+  await studio.page.reload();
+  await show(studio, "History");
+  await expect(versions(studio)).toHaveText(["Now", "Saved author", "First draft"]);
+  await expect(changes(studio)).toHaveText([/varchar\(80\) to varchar\(40\)/]);
+  const { diagram } = JSON.parse(stored.documents["first/settings"]);
+  expect([Object.keys(diagram).length, JSON.parse(await studio.downloadProject()).diagram]).toEqual([3, diagram]);
 });

@@ -113,18 +113,21 @@ export class Studio {
   downloadModel = () => this.download(() => this.menu(/^Download$/, "Download model"));
   downloadProject = () => this.download(() => this.menu(/^Download$/, "Download project"));
 
-  /** The raw database, after writing `changes` to it. */
-  records = (changes = {}) =>
-    this.page.evaluate(async (changes) => {
-      const done = (request) =>
-        new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
-      const database = await done(indexedDB.open("schemawright"));
-      const store = database.transaction("documents", "readwrite").objectStore("documents");
-      for (const [key, value] of Object.entries(changes)) store.put(value, key);
-      const [keys, values] = await Promise.all([done(store.getAllKeys()), done(store.getAll())]);
-      database.close();
-      return Object.fromEntries(keys.map((key, index) => [key, values[index]]));
-    }, changes);
+  /** An object store of the raw database, after writing `changes` to it. */
+  records = (changes = {}, name = "documents") =>
+    this.page.evaluate(
+      async ([changes, name]) => {
+        const done = (request) =>
+          new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
+        const database = await done(indexedDB.open("schemawright"));
+        const store = database.transaction(name, "readwrite").objectStore(name);
+        for (const [key, value] of Object.entries(changes)) store.put(value, key);
+        const [keys, values] = await Promise.all([done(store.getAllKeys()), done(store.getAll())]);
+        database.close();
+        return Object.fromEntries(keys.map((key, index) => [key, values[index]]));
+      },
+      [changes, name],
+    );
 }
 
 export const test = base.extend({
