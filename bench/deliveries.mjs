@@ -3,7 +3,7 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { preparePeer, printHeadings, printRow, race, timeCommand, timeStudio } from "./race.mjs";
+import { openModel, preparePeer, printHeadings, printRow, race, timeCommand, timeStudio } from "./race.mjs";
 
 /** @typedef {{rows: number, extra?: number, quotes?: boolean, shuffles?: boolean, european?: boolean}} Style */
 
@@ -76,10 +76,7 @@ export async function deliveries({ browser, url, folder, command }) {
     );
 
     const context = await browser.newContext();
-    const page = await context.newPage();
-    await page.goto(url);
-    await page.getByLabel("Open file").setInputFiles(model);
-    await page.getByText("0 problems").waitFor();
+    const page = await openModel(context, url, model);
     const studio = async () => {
       const { milliseconds, counts } = await timeStudio(page, "Data files", data, "[role=status]", /(\d+) records/);
       const byRule = await page.getByRole("table", { name: "Counts by rule" }).locator("td.number").allTextContents();

@@ -3,7 +3,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { preparePeer, printHeadings, printRow, race, timeCommand, timeStudio } from "./race.mjs";
+import { openModel, preparePeer, printHeadings, printRow, race, timeCommand, timeStudio } from "./race.mjs";
 import { generate, workloads } from "./workloads.mjs";
 
 const MEGABYTES = 50;
@@ -21,10 +21,7 @@ export async function messages({ browser, url, folder, command }) {
     const schema = JSON.parse(exported, (_, value) => (value?.format ? { ...value, pattern: undefined } : value));
 
     const context = await browser.newContext();
-    const page = await context.newPage();
-    await page.goto(url);
-    await page.getByLabel("Open file").setInputFiles(model);
-    await page.getByText("0 problems").waitFor();
+    const page = await openModel(context, url, model);
     const studio = async () => {
       const timing = await timeStudio(page, "Data files", data, "[role=status]", /(\d+) records.* (\d+) invalid/);
       await page.getByRole("button", { name: "Back to the samples" }).click();

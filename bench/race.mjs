@@ -26,6 +26,16 @@ export async function race(contenders) {
   return times.map((all) => all.slice(1).sort((a, b) => a - b)[ROUNDS >> 1]);
 }
 
+/** A page of the studio in which the file `model` is open and checked.
+ * @type {(context: import("@playwright/test").BrowserContext, url: string, model: string) => Promise<Page>} */
+export async function openModel(context, url, model) {
+  const page = await context.newPage();
+  await page.goto(url);
+  await page.getByLabel("Open file").setInputFiles(model);
+  await page.getByText("0 problems").waitFor();
+  return page;
+}
+
 /** From choosing `file` in the input `label` until the element `selector` has text that matches `counts`.
  * @type {(page: Page, label: string, file: string, selector: string, counts: RegExp) => Promise<Timing>} */
 export async function timeStudio(page, label, file, selector, counts) {

@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
-import { engines } from "./support/engines.js";
+import { engines, useEngine } from "./support/engines.js";
 import { read } from "./support/studio.js";
 
 const run = (command, words, input) => execFileSync(command, words, { input, encoding: "utf8", stdio: "pipe" });
@@ -53,23 +53,13 @@ function statementsOf(database, dialect, project, table) {
 
 for (const [dialect, start] of Object.entries(engines)) {
   test.describe(dialect, () => {
-    test.describe.configure({ mode: "default", timeout: 240_000 });
-    let engine;
+    const fresh = useEngine(start);
     let database;
     const create = async (project) => {
-      await database?.end();
-      database = await engine.fresh();
+      database = await fresh();
       await database.script(exported(project, dialect));
       return (table) => statementsOf(database, dialect, project, table);
     };
-    test.beforeAll(async () => {
-      test.setTimeout(120_000);
-      engine = await start();
-    });
-    test.afterAll(async () => {
-      await database?.end();
-      await engine.stop();
-    });
 
     test("its catalogue says what each model says", async () => {
       for (const [name, project] of projects()) {

@@ -5,7 +5,7 @@ import { mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
-import { engines } from "./support/engines.js";
+import { engines, useEngine } from "./support/engines.js";
 import { evolution } from "./support/evolution.js";
 import { read } from "./support/studio.js";
 
@@ -50,12 +50,10 @@ const FACTS = {
 
 for (const [dialect, start] of Object.entries(engines)) {
   test.describe(`migrations on ${dialect}`, () => {
-    test.describe.configure({ mode: "default", timeout: 240_000 });
-    let engine;
+    const fresh = useEngine(start);
     let database;
     const create = async (project) => {
-      await database?.end();
-      database = await engine.fresh();
+      database = await fresh();
       await database.script(schemawright(["export", "--to", dialect], project));
     };
     const migrate = async (projects, ...words) => {
@@ -79,13 +77,6 @@ for (const [dialect, start] of Object.entries(engines)) {
       const { rows } = await database.run(`SELECT ${column} AS it FROM ${table} ORDER BY ${key}`);
       return rows.map(({ it }) => (Number.isNaN(Number(it)) ? it : Number(it)));
     };
-    test.beforeAll(async () => {
-      engine = await start();
-    });
-    test.afterAll(async () => {
-      await database?.end();
-      await engine.stop();
-    });
 
     test("random edits give the new catalogue and keep the rows", async () => {
       for (let seed = 1; seed <= SEEDS; seed++) {

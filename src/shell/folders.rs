@@ -27,20 +27,12 @@ pub fn current(studio: Studio) -> Folder {
 }
 
 pub fn folder_actions(studio: Studio, folder: &Folder) -> Vec<Action> {
-    fn on<F: Future<Output = Option<()>> + 'static>(
-        studio: Studio,
-        folder: &Folder,
-        run: fn(Studio, Folder) -> F,
-    ) -> impl Fn() + use<F> {
-        let folder = folder.clone();
-        move || task::spawn(run(studio, folder.clone()))
-    }
     let add = match folder.message_type {
-        None => Action::new("New message type", LuFolderPlus, on(studio, folder, new_message_type)),
-        Some(_) => Action::new("New schema", LuFilePlus, on(studio, folder, new_schema)),
+        None => Action::new("New message type", LuFolderPlus, studio.starter(folder, new_message_type)),
+        Some(_) => Action::new("New schema", LuFilePlus, studio.starter(folder, new_schema)),
     };
-    let rename = Action::new("Rename", LuPencil, on(studio, folder, rename_folder));
-    vec![add, rename, Action::new("Delete", LuTrash2, on(studio, folder, delete_folder)).in_new_group()]
+    let rename = Action::new("Rename", LuPencil, studio.starter(folder, rename_folder));
+    vec![add, rename, Action::new("Delete", LuTrash2, studio.starter(folder, delete_folder)).in_new_group()]
 }
 
 pub fn model_actions(studio: Studio, id: &ModelId) -> Vec<Action> {

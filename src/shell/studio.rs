@@ -8,6 +8,7 @@ use web_sys::File;
 
 use super::Page;
 use super::route::Route;
+use crate::browser::task;
 use crate::editor::Mode;
 use crate::store::Store;
 use crate::widgets::dialog;
@@ -81,6 +82,16 @@ impl Studio {
             u32::from(!handover.files.is_empty() || (handover.reveal.is_some() && self.page.get_untracked() == page));
         self.handover.set_value(handover);
         self.go(page);
+    }
+
+    /// What a menu calls to start `run` on its `subject`.
+    pub fn starter<T: Clone, F: Future<Output = Option<()>> + 'static>(
+        self,
+        subject: &T,
+        run: fn(Self, T) -> F,
+    ) -> impl Fn() + use<T, F> {
+        let subject = subject.clone();
+        move || task::spawn(run(self, subject.clone()))
     }
 
     pub fn take_handover(self) -> Handover {

@@ -8,6 +8,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { setTimeout as sleep } from "node:timers/promises";
+import { test } from "@playwright/test";
 import mysql from "mysql2/promise";
 import pg from "pg";
 
@@ -150,6 +151,26 @@ export const engines = {
     return { fresh, stop: () => {} };
   },
 };
+
+/** Keeps an engine running for the tests around the call. Returns what gives an empty database in place of the last. */
+export function useEngine(start) {
+  let engine;
+  let database;
+  test.describe.configure({ mode: "default", timeout: 240_000 });
+  test.beforeAll(async () => {
+    test.setTimeout(120_000);
+    engine = await start();
+  });
+  test.afterAll(async () => {
+    await database?.end();
+    await engine.stop();
+  });
+  return async () => {
+    await database?.end();
+    database = await engine.fresh();
+    return database;
+  };
+}
 
 /** For each table, its columns, its primary key, and its foreign keys as `a,b → table(c,d)`. */
 async function readCatalogue(run, queries) {

@@ -8,7 +8,6 @@ use schemawright_core::diff::{self, Change, ModelChanges};
 use schemawright_core::project::Project;
 use schemawright_core::sql::Dialect;
 use schemawright_core::text;
-use schemawright_core::wording::counted;
 use schemawright_formats::sql;
 
 use crate::models::Source;
@@ -17,9 +16,7 @@ use crate::{Verdict, render};
 pub fn diff(files: [&Path; 2], to: Option<Dialect>, loses_data: bool, json: bool) -> Result<Verdict> {
     let (old, new) = (read(files[0])?, read(files[1])?);
     let models = diff::compare(&old, &new);
-    let changes = || models.iter().flat_map(|model| &model.changes);
-    let breaking = changes().filter(|change| change.breaking).count();
-    let summary = format!("{}, {breaking} breaking", counted(changes().count(), "change"));
+    let (breaking, summary) = (diff::count_breaking(&models), diff::summary(&models));
     if let Some(dialect) = to {
         let migration = sql::migrate([&old.models, &new.models], dialect, loses_data).map_err(|why| anyhow!(why))?;
         write!(stdout(), "{}", migration.value)?;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use schemawright_core::diff::{Change, ModelChanges};
+use schemawright_core::diff::{Change, ModelChanges, summary};
 use schemawright_core::model::Identity;
 use schemawright_core::sql::Dialect;
 use schemawright_core::wording::counted;
@@ -75,11 +75,6 @@ async fn compare(studio: Studio, sides: Option<[Side; 2]>, now: Snapshot) -> Opt
     let projects = [before, after];
     let models = worker::run(Compare { projects: projects.clone() }).await;
     Some(Compared { projects, models, restorable: earlier.filter(|_| new == Side::Now).map(|earlier| [earlier, now]) })
-}
-
-fn summary(models: &[ModelChanges]) -> String {
-    let changes = || models.iter().flat_map(|it| &it.changes);
-    format!("{}, {} breaking", counted(changes().count(), "change"), changes().filter(|it| it.breaking).count())
 }
 
 fn changes(studio: Studio, compared: &Compared) -> AnyView {

@@ -125,20 +125,12 @@ async fn read(file: &File) -> Option<Arc<str>> {
 }
 
 fn actions(studio: Studio, head: &Head) -> Vec<Action> {
-    fn on<F: Future<Output = Option<()>> + 'static>(
-        studio: Studio,
-        head: &Head,
-        run: fn(Studio, Head) -> F,
-    ) -> impl Fn() + use<F> {
-        let head = head.clone();
-        move || task::spawn(run(studio, head.clone()))
-    }
-    let name = Action::new("Name this version", LuTag, on(studio, head, name));
-    let download = Action::new("Download", LuFileDown, on(studio, head, download));
+    let name = Action::new("Name this version", LuTag, studio.starter(head, name));
+    let download = Action::new("Download", LuFileDown, studio.starter(head, download));
     vec![
         name,
         download,
-        Action::new("Restore the project", LuRotateCcw, on(studio, head, restore::project)).in_new_group(),
+        Action::new("Restore the project", LuRotateCcw, studio.starter(head, restore::project)).in_new_group(),
     ]
 }
 

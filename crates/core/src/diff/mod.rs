@@ -14,6 +14,7 @@ pub use self::pairing::{Named, Pairing};
 use self::settings::{Changes, Effect};
 use crate::model::{Kind, Model};
 use crate::project::Project;
+use crate::wording::counted;
 
 /// Those of one model, or of what the project holds beside its models.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -60,6 +61,15 @@ pub fn compare(old: &Project, new: &Project) -> Vec<ModelChanges> {
     others::project(&mut beside, old, new);
     let beside = ModelChanges { kind: None, name: "The project".to_owned(), old: None, new: None, changes: beside.0 };
     pairing.all().filter_map(of_model).chain([beside]).filter(|it| !it.changes.is_empty()).collect()
+}
+
+pub fn count_breaking(models: &[ModelChanges]) -> usize {
+    models.iter().flat_map(|model| &model.changes).filter(|change| change.breaking).count()
+}
+
+pub fn summary(models: &[ModelChanges]) -> String {
+    let count: usize = models.iter().map(|model| model.changes.len()).sum();
+    format!("{}, {} breaking", counted(count, "change"), count_breaking(models))
 }
 
 fn named(model: &Model) -> Named<'_> {
