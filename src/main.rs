@@ -4,6 +4,7 @@ mod browser;
 mod definition;
 mod editor;
 mod entity;
+mod exchange;
 mod extension;
 mod overview;
 mod payload;

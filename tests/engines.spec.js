@@ -1,15 +1,11 @@
 // Every export in the engine that it is for or, where we have none, in an independent parser.
 
-import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
+import { exported, run, schemawright } from "./support/command.js";
 import { engines, useEngine } from "./support/engines.js";
 import { read } from "./support/studio.js";
-
-const run = (command, words, input) => execFileSync(command, words, { input, encoding: "utf8", stdio: "pipe" });
-const schemawright = (words, input) => run(process.env.SCHEMAWRIGHT_BIN, words, input);
-const exported = (project, dialect, ...words) => schemawright(["export", "-", "--to", dialect, ...words], project);
 
 const EVERY_SETTING = read("tests/fixtures/format-1.tables.json");
 const corpus = process.env.SCHEMAWRIGHT_CORPUS && join(process.env.SCHEMAWRIGHT_CORPUS, "ddl");

@@ -87,6 +87,7 @@ test("every setting comes back equal, through the store", async ({ studio }) => 
 
 test("a Gluesync configuration comes in, and its credentials become secure settings", async ({ studio }) => {
   await studio.open("tests/fixtures/gluesync.json");
+  await studio.answer("Add to the project");
   await studio.goTo("Gluesync");
   await studio.click("View All");
   await expect(studio.field("Value").first()).toHaveValue("hunter2-source");

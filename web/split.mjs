@@ -1,4 +1,4 @@
-// Trunk's hook after a build with SCHEMAWRIGHT_SPLIT: cuts the page into a first load and the parts that load on first use.
+// Cuts the page into a first load and the parts that load on first use.
 
 import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
@@ -7,14 +7,14 @@ import { join } from "node:path";
 
 const NAME = "schemawright-studio";
 const FEATURES = ["--enable-bulk-memory", "--enable-nontrapping-float-to-int", "--enable-simd"];
-const { SCHEMAWRIGHT_SPLIT, CARGO_TARGET_DIR = "target", TRUNK_STAGING_DIR: site = "" } = process.env;
 
 /** @type {(program: string, ...words: string[]) => void} */
 const run = (program, ...words) => void execFileSync(program, words, { stdio: ["ignore", "ignore", "inherit"] });
 
-if (SCHEMAWRIGHT_SPLIT) {
+/** @type {(site: string, target: string) => void} */
+export function split(site, target) {
   const parts = mkdtempSync(join(tmpdir(), "schemawright-split-"));
-  run("wasm-split-cli", join(CARGO_TARGET_DIR, `wasm32-unknown-unknown/page/${NAME}.wasm`), parts, "--out-name", NAME);
+  run("wasm-split-cli", join(target, `wasm32-unknown-unknown/page/${NAME}.wasm`), parts, "--out-name", NAME);
   const options = ["--target", "web", "--keep-lld-exports", "--no-demangle", "--no-typescript", "--out-dir", site];
   run("wasm-bindgen", join(parts, `${NAME}.wasm`), ...options);
 

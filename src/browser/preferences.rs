@@ -6,6 +6,7 @@ use schemawright_workspace::Tab;
 
 const THEME: &str = "schemawright.theme";
 const PROJECT: &str = "schemawright.project";
+const BACKUP: &str = "schemawright.backup";
 const TAB: &str = "schemawright.tab";
 
 /// gloo-storage panics where the user has blocked storage.
@@ -27,6 +28,14 @@ pub fn last_project() -> Option<String> {
 
 pub fn set_last_project(id: &str) {
     set(PROJECT, id);
+}
+
+pub fn last_backup() -> Option<f64> {
+    get(BACKUP).map(|time| js_sys::parse_float(&time))
+}
+
+pub fn set_last_backup(time: f64) {
+    js_sys::Number::from(time).to_string_with_radix(10).inspect(|time| set(BACKUP, &String::from(time))).ok();
 }
 
 pub fn restore_theme() {

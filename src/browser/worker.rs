@@ -7,10 +7,11 @@ use futures::StreamExt;
 use futures::channel::mpsc::{UnboundedSender, unbounded};
 use js_sys::Array;
 use leptos::prelude::*;
-use schemawright_worker::{Job, Outcome, Worker as Which};
+use schemawright_worker::{Job, Outcome, Unpack, Worker as Which};
 use wasm_bindgen::prelude::*;
-use web_sys::{Blob, File, MessageEvent, Worker};
+use web_sys::{Blob, File, MessageEvent, Worker, WorkerOptions};
 
+use super::files;
 use super::task::{debounce, spawn_owned};
 
 const STOPPED: &str = "The background worker stopped; it may have run out of memory or failed to load. Try again.";
@@ -45,6 +46,16 @@ pub async fn exchange<J: Job>(
 ) -> Result<(J::Output, Option<Blob>), String> {
     let (json, blob) = call(J::WORKER, job.into_request(), files, &progress).await?;
     read::<J>(&json).map(|output| (output, blob.dyn_into().ok()))
+}
+
+/// The parts of a workbook or an archive, by their names.
+pub async fn unpack(job: Unpack, file: &File) -> Result<Vec<(String, File)>, String> {
+    let ((parts, all), mut end) = (exchange(job, std::slice::from_ref(file), |_| ()).await?, 0.0);
+    let part = |(name, size): (String, f64)| {
+        end += size;
+        Some((name, files::from_blob(&all.as_ref()?.slice_with_f64_and_f64(end - size, end).ok()?)))
+    };
+    Ok(parts.into_iter().filter_map(part).collect())
 }
 
 /// As [`derive`], for a job on files.
@@ -144,7 +155,9 @@ impl Link {
 }
 
 fn start(which: Which) -> Worker {
-    let worker = Worker::new(&format!("worker-start.js?{}", which.binary())).unwrap_throw();
+    let options = WorkerOptions::new();
+    options.set_name(which.binary());
+    let worker = Worker::new_with_options("worker-start.js", &options).unwrap_throw();
     let on_message = Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| {
         with_link(which, |link| link.receive(event.data().unchecked_into()));
     });

@@ -12,7 +12,8 @@ use schemawright_core::definition::{Definition, Library};
 use schemawright_core::model::{Kind, Model};
 use schemawright_core::path::Path;
 use schemawright_core::report::Violation;
-use schemawright_worker::ExportAsyncApi;
+use schemawright_formats::export;
+use schemawright_worker::Export;
 use web_sys::File;
 
 use crate::browser::worker;
@@ -140,7 +141,9 @@ fn list() -> AnyView {
 #[component]
 fn AsyncApi() -> impl IntoView {
     let workspace = Studio::get().store.workspace;
-    let export = worker::derive(move || Some(ExportAsyncApi { project: workspace.read().text_of(Model::definition) }));
+    let export = worker::derive(move || {
+        Some(Export::new(workspace.read().text_of(Model::definition), export::Target::Asyncapi))
+    });
     view! {
         <ExportView export file_name=Signal::derive(move || format!("{}.asyncapi.json", workspace.read().name()))>
             <span class="hint">"AsyncAPI 3.0, of what is saved"</span>

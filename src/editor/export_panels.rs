@@ -2,8 +2,9 @@
 
 use leptos::prelude::*;
 use schemawright_core::sql::Dialect;
+use schemawright_formats::export::Target;
 use schemawright_formats::sql::Script;
-use schemawright_worker::{ExportJsonSchema, ExportSql};
+use schemawright_worker::{Export, ExportSql};
 
 use super::Editing;
 use crate::browser::worker;
@@ -36,7 +37,7 @@ fn WithoutErrors(editing: Editing, children: ChildrenFn) -> impl IntoView {
 
 #[component]
 pub fn JsonSchemaPanel(editing: Editing) -> impl IntoView {
-    let export = worker::derive(move || Some(ExportJsonSchema { text: editing.sound_project()? }));
+    let export = worker::derive(move || Some(Export::new(editing.sound_project()?, Target::JsonSchema)));
     let file_name = Signal::derive(move || format!("{}.schema.json", editing.version.read().identity.name));
     view! {
         <WithoutErrors editing>

@@ -9,14 +9,13 @@ use leptos::prelude::*;
 use schemawright_core::entity::Entity;
 use schemawright_core::model::{Kind, Model};
 use schemawright_core::table::Catalog;
-use schemawright_formats::gluesync;
-use schemawright_worker::ExportGluesync;
-use web_sys::File;
+use schemawright_formats::export::Target;
+use schemawright_worker::Export;
 
 use crate::browser::worker;
 use crate::editor::kinds::Views;
 use crate::editor::{Editing, ModelList};
-use crate::shell::{self, Studio};
+use crate::shell::Studio;
 use crate::widgets::{CodeView, ExportView, Tabs, afresh};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -31,16 +30,8 @@ pub fn views() -> Views {
         form: form::form,
         side: |editing, _| side(editing),
         list: |_| list(),
-        import: |studio, files| Box::pin(import(studio, files)),
+        import: |_, _| Box::pin(async { None }),
     }
-}
-
-async fn import(studio: Studio, configurations: Vec<File>) -> Option<()> {
-    for file in configurations {
-        let project = shell::or_tell(gluesync::import(&shell::text_of(&file).await?)).await?;
-        shell::ours(studio, &project).await?;
-    }
-    Some(())
 }
 
 /// Of the saved tables.
@@ -83,7 +74,7 @@ fn list() -> AnyView {
             .unwrap_or_default()
     };
     let workspace = Studio::get().store.workspace;
-    let export = worker::derive(move || Some(ExportGluesync { project: workspace.read().text_of(Model::entity) }));
+    let export = worker::derive(move || Some(Export::new(workspace.read().text_of(Model::entity), Target::Gluesync)));
     view! {
         <ModelList kind=Kind::Entity headings=&["Name", "Kind", "Type", "Tables"] cells />
         <section class="pane side" aria-label="Run">

@@ -127,6 +127,8 @@ fn KeyCell(node: Node, parent: Memo<Option<ItemType>>) -> impl IntoView {
     let key = node.watch(|item| item.key.clone());
     let keyless = move || match (parent.get(), node.address.read().split()) {
         (Some(ItemType::Tuple), Some((_, index))) => format!("position {}", index + 1),
+        (Some(ItemType::Choice), Some((_, index))) => format!("alternative {}", index + 1),
+        (Some(ItemType::Map), _) => "each key".to_owned(),
         (Some(_), _) => "each element".to_owned(),
         (None, _) => "the message".to_owned(),
     };

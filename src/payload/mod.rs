@@ -38,6 +38,8 @@ fn TypeIcon(#[prop(into)] of: Signal<ItemType>) -> impl IntoView {
     let icon = Signal::derive(move || match (of.get(), of.get().family()) {
         (ItemType::List, _) => lu::LuList,
         (ItemType::Tuple, _) => lu::LuBrackets,
+        (ItemType::Map, _) => lu::LuKeySquare,
+        (ItemType::Choice, _) => lu::LuSplit,
         (_, Family::Container) => lu::LuBraces,
         (_, Family::Time) => lu::LuClock,
         (_, Family::Text) => lu::LuType,

@@ -60,7 +60,15 @@ fn field(node: Node, r#type: ItemType, setting: Setting) -> AnyView {
         .into_any()
     };
     let bound = if r#type.family() == Family::Time { "2020-01-01T00:00:00Z" } else { "before fx" };
-    let length = if r#type == ItemType::List { "elements" } else { "characters" };
+    let length = match r#type {
+        ItemType::List => "elements",
+        ItemType::Map => "keys",
+        _ => "characters",
+    };
+    let switch = |label: &'static str, get: fn(&Item) -> bool, set: fn(&mut Item, bool)| {
+        let on_change = move |is_on| node.change(None, |item| set(item, is_on));
+        view! { <label class="switch"><Checkbox checked=node.watch(get) on_change attr:data-field=setting.key() /> {label}</label> }.into_any()
+    };
     match setting {
         Setting::Minimum => {
             typed("Minimum", bound, |item| spelt(item.minimum.as_ref()), |item, text| item.minimum = literal(text))
@@ -68,6 +76,24 @@ fn field(node: Node, r#type: ItemType, setting: Setting) -> AnyView {
         Setting::Maximum => {
             typed("Maximum", bound, |item| spelt(item.maximum.as_ref()), |item, text| item.maximum = literal(text))
         }
+        Setting::ExclusiveMinimum => typed(
+            "More than",
+            bound,
+            |item| spelt(item.exclusive_minimum.as_ref()),
+            |item, text| item.exclusive_minimum = literal(text),
+        ),
+        Setting::ExclusiveMaximum => typed(
+            "Less than",
+            bound,
+            |item| spelt(item.exclusive_maximum.as_ref()),
+            |item, text| item.exclusive_maximum = literal(text),
+        ),
+        Setting::MultipleOf => typed(
+            "Multiple of",
+            bound,
+            |item| spelt(item.multiple_of.as_ref()),
+            |item, text| item.multiple_of = literal(text),
+        ),
         Setting::MinLength => length_field(
             node,
             "Minimum length",
@@ -85,7 +111,7 @@ fn field(node: Node, r#type: ItemType, setting: Setting) -> AnyView {
             |item, length| item.max_length = length,
         ),
         Setting::Pattern => typed(
-            "Pattern",
+            if r#type == ItemType::Map { "Pattern of keys" } else { "Pattern" },
             "^[A-Z]{2}\\d+$",
             |item| item.pattern.clone(),
             |item, text| text.clone_into(&mut item.pattern),
@@ -99,7 +125,20 @@ fn field(node: Node, r#type: ItemType, setting: Setting) -> AnyView {
         Setting::Unit => unit(node),
         Setting::SignedBits => signedness(node),
         Setting::AllowedValues => allowed_values(node),
-        Setting::AllowUnknownKeys => unknown_keys(node),
+        Setting::UtcOnly => {
+            switch("Only UTC, written with Z", |item| item.utc_only, |item, is_on| item.utc_only = is_on)
+        }
+        Setting::AllowUnknownKeys => {
+            switch("Allow unknown keys", |item| item.allow_unknown_keys, |item, is_on| item.allow_unknown_keys = is_on)
+        }
+        Setting::AllowMoreElements => switch(
+            "Allow more elements",
+            |item| item.allow_more_elements,
+            |item, is_on| item.allow_more_elements = is_on,
+        ),
+        Setting::AllowOtherTypes => {
+            switch("Let other types pass", |item| item.allow_other_types, |item, is_on| item.allow_other_types = is_on)
+        }
         Setting::Name | Setting::PayloadTimestamp | Setting::Transforms | Setting::Items | Setting::Item => {
             ().into_any()
         }
@@ -196,17 +235,6 @@ fn allowed_values(node: Node) -> AnyView {
                 attr:placeholder="one a line"
             />
         </Labelled>
-    }
-    .into_any()
-}
-
-fn unknown_keys(node: Node) -> AnyView {
-    let on_change = move |allows| node.change(None, |item| item.allow_unknown_keys = allows);
-    view! {
-        <label class="switch">
-            <Checkbox checked=node.watch(|item| item.allow_unknown_keys) on_change />
-            "Allow unknown keys"
-        </label>
     }
     .into_any()
 }

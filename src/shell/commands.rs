@@ -12,6 +12,7 @@ use web_sys::{HtmlElement, KeyboardEvent};
 use super::{Page, Studio, download, folders, open, palette, projects};
 use crate::browser::{self, preferences, task};
 use crate::editor::{self, Mode, kinds};
+use crate::exchange::Errand;
 use crate::overview::Overview;
 use crate::widgets::menu::Action;
 
@@ -43,6 +44,10 @@ pub enum Command {
     OpenExample,
     DownloadModel,
     DownloadProject,
+    Export,
+    Share,
+    BackUp,
+    Restore,
     NewProject,
     RenameProject,
     DuplicateProject,
@@ -80,6 +85,10 @@ impl Command {
             Self::OpenExample => ("Open the example project", lu::LuLightbulb, None),
             Self::DownloadModel => ("Download model", lu::LuFileDown, None),
             Self::DownloadProject => ("Download project", lu::LuFolderDown, None),
+            Self::Export => ("Export to another format", lu::LuFileOutput, None),
+            Self::Share => ("Share a link to this model", lu::LuLink, None),
+            Self::BackUp => ("Back up everything", lu::LuArchive, None),
+            Self::Restore => ("Restore a backup", lu::LuArchiveRestore, None),
             Self::NewProject => ("New project", lu::LuPlus, None),
             Self::RenameProject => ("Rename project", lu::LuPencil, None),
             Self::DuplicateProject => ("Duplicate project", lu::LuCopy, None),
@@ -110,7 +119,7 @@ impl Command {
         let (workspace, model) = (studio.store.workspace.read(), open_model(studio));
         match self {
             Self::Save | Self::Reset => model.is_some_and(|id| workspace.has_draft(&id)),
-            Self::Cancel | Self::SwitchView | Self::DownloadModel => model.is_some(),
+            Self::Cancel | Self::SwitchView | Self::DownloadModel | Self::Share => model.is_some(),
             Self::Undo => Workspace::can_undo(&workspace),
             Self::Redo => Workspace::can_redo(&workspace),
             _ => studio.store.project.read().is_some(),
@@ -131,7 +140,10 @@ impl Command {
             (Self::Reset, Some(id)) => editor::reset(studio, id),
             (Self::Cancel, Some(id)) => editor::cancel(studio, id),
             (Self::DownloadModel, Some(id)) => download::download_model(studio, &id),
-            (Self::Save | Self::Reset | Self::Cancel | Self::DownloadModel, None) => {}
+            (Self::Share, Some(id)) => task::spawn(Errand::Share(id).run(studio)),
+            (Self::Save | Self::Reset | Self::Cancel | Self::DownloadModel | Self::Share, None) => {}
+            (Self::Export, id) => task::spawn(Errand::Export(id).run(studio)),
+            (Self::BackUp, _) => task::spawn(Errand::BackUp.run(studio)),
             (Self::SwitchView, _) => {
                 studio.mode.update(|mode| *mode = if *mode == Mode::Form { Mode::Text } else { Mode::Form });
             }
@@ -151,7 +163,7 @@ impl Command {
             (Self::ShowDefinitions, _) => studio.go(Page::List(Kind::Definition)),
             (Self::ImportSql, _) => task::spawn(kinds::import(Kind::Table, studio, Vec::new())),
             (Self::ShowTables, _) => studio.go(Page::List(Kind::Table)),
-            (Self::OpenFile, _) => choose_file(),
+            (Self::OpenFile | Self::Restore, _) => choose_file(),
             (Self::OpenExample, _) => task::spawn(open::example(studio)),
             (Self::DownloadProject, _) => task::spawn(download::download_project(studio)),
             (Self::NewProject, _) => task::spawn(projects::create(studio)),

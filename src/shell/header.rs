@@ -58,7 +58,7 @@ pub fn Header() -> impl IntoView {
             <button
                 aria-haspopup="menu"
                 aria-label="Download"
-                on:click=menu_of(&[Command::DownloadModel, Command::DownloadProject])
+                on:click=menu_of(&[Command::DownloadModel, Command::DownloadProject, Command::Export, Command::Share, Command::BackUp])
             >
                 <Icon icon=LuDownload />
                 <span>"Download"</span>

@@ -4,6 +4,7 @@ mod commands;
 mod download;
 mod folders;
 mod header;
+mod keeping;
 mod navigation;
 mod open;
 mod palette;
@@ -18,15 +19,16 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use schemawright_core::model::Kind;
 
-pub use self::download::download_model;
+pub use self::download::{download_everything, download_model};
 pub use self::folders::{
     ask_identity, delete_model, duplicate_model, new_message_type, new_model, new_schema, start_model,
 };
 pub use self::navigation::icon;
 pub use self::open::{
-    as_samples, import_models, infer, is_small, offer_inference, open_inferred, or_tell, ours, text_of,
+    add, as_samples, errors_of, import_models, incoming, infer, is_small, located, offer_inference, open_inferred,
+    or_tell, ours, text_of,
 };
-pub use self::route::{Link, Page};
+pub use self::route::{Link, Page, Route};
 pub use self::studio::{Handover, Pane, Studio};
 use crate::browser::{self, files, preferences, task};
 use crate::editor::{Editor, kinds};

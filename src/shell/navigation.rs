@@ -15,6 +15,7 @@ use schemawright_workspace::{Edit, Entry, Unreadable, Workspace};
 
 use super::commands::Command;
 use super::header::CommandButton;
+use super::keeping::Keeping;
 use super::{Link, Page, Studio, download, folders};
 use crate::browser::task;
 use crate::overview::Overview;
@@ -56,6 +57,7 @@ pub fn Navigation() -> impl IntoView {
             <nav class="models" aria-label="Models">
                 <Windowed viewport=Viewport::new(28) count row />
             </nav>
+            <Keeping />
         </div>
     }
 }

@@ -1,68 +1,66 @@
-//! Everything that is opened, dropped or pasted: our own files open, SQL is previewed, and data is offered for
+//! Everything that is opened, dropped or pasted: our own files open, other formats are previewed, and data is offered for
 //! inference.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use leptos::prelude::*;
 use schemawright_core::diagnostic::Diagnostic;
 use schemawright_core::model::{Kind, Model};
 use schemawright_core::payload::{SAMPLES_LIMIT, Schema};
 use schemawright_core::project::{Folder, Project};
-use schemawright_core::sql::{DATABASE_HEADER, is_script};
-use schemawright_core::tabular::Medium;
-use schemawright_core::text::{self, File as Content, Problem};
+use schemawright_core::text::{self, Problem};
 use schemawright_core::wording::{counted, listed};
-use schemawright_formats::gluesync;
-use schemawright_worker::{Check, Decode, Infer, Inferred};
+use schemawright_formats::import::Source;
+use schemawright_worker::{Check, Content, Decode, Infer, Inferred, Job, Outcome, Recognise};
 use schemawright_workspace::{Edit, Incoming, OnClash, Version};
 use web_sys::File;
 
 use super::{Handover, Page, Studio, folders};
 use crate::browser::{self, files, worker};
 use crate::editor::{Mode, kinds};
+use crate::exchange::Errand;
 use crate::overview::Overview;
 use crate::widgets::{Notes, Sentences, dialog, toast, with_progress};
 
 const EXAMPLE: &str = include_str!("../../examples/plant.json");
-/// How much of a file is read to tell a model from data.
-const HEAD: u32 = 256 << 10;
 
 pub async fn example(studio: Studio) -> Option<()> {
     ours(studio, EXAMPLE).await
 }
 
 pub async fn files(studio: Studio, files: Vec<File>) -> Option<()> {
-    let mut kinds = [Kind::Entity, Kind::Table, Kind::Staging, Kind::Payload].map(|kind| (kind, Vec::new()));
+    let mut groups = BTreeMap::<Content, Vec<File>>::new();
     for file in files {
-        let head = or_tell(decode(&file, Some(HEAD)).await).await?;
-        if text::is_ours(&head) {
-            ours(studio, &text_of(&file).await?).await?;
-        } else {
-            let kind = kind_for(&file.name(), &head);
-            kinds.iter_mut().find(|(own, _)| *own == kind)?.1.push(file);
-        }
+        groups.entry(or_tell(recognise(&file).await).await?).or_default().push(file);
     }
-    for (kind, files) in kinds.into_iter().filter(|(_, files)| !files.is_empty()) {
-        kinds::import(kind, studio, files).await?;
+    for (content, files) in groups {
+        take_in(studio, content, files).await?;
     }
     Some(())
 }
 
-/// The kind of model that is made of a file in another format than ours.
-pub fn kind_for(name: &str, head: &str) -> Kind {
-    if gluesync::is_config(head) {
-        Kind::Entity
-    } else if is_script(head) || head.starts_with(DATABASE_HEADER) || name.to_lowercase().ends_with(".sql") {
-        Kind::Table
-    } else if Medium::has_rows(name, head) {
-        Kind::Staging
-    } else {
-        Kind::Payload
+pub async fn recognise(file: &File) -> Result<Content, String> {
+    about(file, Recognise { name: file.name() }).await
+}
+
+pub async fn take_in(studio: Studio, content: Content, files: Vec<File>) -> Option<()> {
+    match content {
+        Content::Ours => {
+            for file in &files {
+                ours(studio, &text_of(file).await?).await?;
+            }
+            Some(())
+        }
+        Content::Backup => Errand::Restore(files).run(studio).await,
+        Content::Described(Source::Sql | Source::Dbml) => kinds::import(Kind::Table, studio, files).await,
+        Content::Described(source) => Errand::Import(source, files).run(studio).await,
+        Content::Rows => kinds::import(Kind::Staging, studio, files).await,
+        Content::Messages => kinds::import(Kind::Payload, studio, files).await,
     }
 }
 
 pub async fn text_of(file: &File) -> Option<String> {
-    or_tell(decode(file, None).await).await
+    or_tell(about(file, Decode).await).await
 }
 
 pub async fn offer_inference(studio: Studio, data: Vec<File>) -> Option<()> {
@@ -89,10 +87,9 @@ pub async fn ours(studio: Studio, text: &str) -> Option<()> {
 }
 
 async fn ours_without_secrets(studio: Studio, text: &str) -> Option<()> {
-    let problems = or_tell(worker::run(Check { text: text.to_owned(), surroundings: None }).await).await?;
-    let errors: Vec<Problem> = problems.into_iter().filter(|problem| problem.diagnostic.is_error()).collect();
+    let errors = errors_of(text).await?;
     match text::read(text).file {
-        Some(Content::Project(project)) => open_project(studio, project, &errors, text).await,
+        Some(text::File::Project(project)) => open_project(studio, project, &errors, text).await,
         None if text::is_project(text) || errors.iter().any(Problem::is_newer_format) => {
             let notes = errors.into_iter().map(located).collect();
             dialog::tell("This file cannot be opened", view! { <Notes notes /> }).await;
@@ -111,6 +108,18 @@ async fn ours_without_secrets(studio: Studio, text: &str) -> Option<()> {
     }
 }
 
+pub async fn errors_of(text: &str) -> Option<Vec<Problem>> {
+    let problems = or_tell(worker::run(Check { text: text.to_owned(), surroundings: None }).await).await?;
+    Some(problems.into_iter().filter(|problem| problem.diagnostic.is_error()).collect())
+}
+
+/// Those with one of the `errors` come as drafts.
+pub fn incoming(models: Vec<Model>, errors: &[Problem]) -> Vec<Incoming> {
+    let flawed: BTreeSet<usize> = errors.iter().filter_map(|error| text::model_index(&error.diagnostic.path)).collect();
+    let incoming = |(index, model)| Incoming { version: Version::of(model), is_sound: !flawed.contains(&index) };
+    models.into_iter().enumerate().map(incoming).collect()
+}
+
 async fn open_project(studio: Studio, mut project: Project, errors: &[Problem], text: &str) -> Option<()> {
     let mut takes_name = studio.store.workspace.read_untracked().is_empty();
     if !takes_name {
@@ -121,7 +130,6 @@ async fn open_project(studio: Studio, mut project: Project, errors: &[Problem], 
             studio.switch_to(browser::unique_id()).await?;
         }
     }
-    let flawed: BTreeSet<usize> = errors.iter().filter_map(|error| text::model_index(&error.diagnostic.path)).collect();
     let mut models = std::mem::take(&mut project.models);
     let comments = text::comments(text);
     if !comments.is_empty() && crate::editor::keeps_comments(comments.len()).await? {
@@ -131,13 +139,14 @@ async fn open_project(studio: Studio, mut project: Project, errors: &[Problem], 
             }
         }
     }
-    let incoming = |(index, model)| Incoming { version: Version::of(model), is_sound: !flawed.contains(&index) };
     if !takes_name {
         project.name.clear();
     }
-    import(studio, &project, models.into_iter().enumerate().map(incoming).collect(), Handover::default()).await?;
-    if !flawed.is_empty() {
-        toast(format!("{} with errors came in as drafts.", counted(flawed.len(), "model")));
+    let models = incoming(models, errors);
+    let flawed = models.iter().filter(|it| !it.is_sound).count();
+    import(studio, &project, models, Handover::default()).await?;
+    if flawed > 0 {
+        toast(format!("{} with errors came in as drafts.", counted(flawed, "model")));
     }
     Some(())
 }
@@ -165,13 +174,18 @@ async fn import(studio: Studio, beside: &Project, models: Vec<Incoming>, handove
         let pairs = studio.store.workspace.read_untracked().replaced(&models);
         crate::editor::confirm_retyping(&pairs).await?;
     }
+    add(studio, beside, models, on_clash, handover);
+    Some(())
+}
+
+/// As [`import`], with nothing left to ask.
+pub fn add(studio: Studio, beside: &Project, models: Vec<Incoming>, on_clash: OnClash, handover: Handover) {
     let (name, folders) = (Some(beside.name.clone()).filter(|name| !name.is_empty()), beside.folders().collect());
     let imported = studio.store.edit(Edit::Import { name, settings: beside.clone(), folders, models, on_clash });
     let stays = imported.len() > 1 && *studio.page.read_untracked() == Page::Overview(Overview::Diagram);
     if let Some(first) = imported.into_iter().next().filter(|_| !stays) {
         studio.go_with(Page::Model(first), handover);
     }
-    Some(())
 }
 
 /// Infers a schema, with progress and Cancel if that takes a while. None once the user knows why there is none.
@@ -197,7 +211,7 @@ pub async fn open_inferred(studio: Studio, folder: &Folder, inferred: Inferred, 
 /// The text of `data`, if it is one file small enough to be kept with a schema.
 pub async fn as_samples(data: &[File]) -> Option<String> {
     let file = Some(data).filter(|data| is_small(data))?.first()?;
-    decode(file, None).await.ok()
+    about(file, Decode).await.ok()
 }
 
 pub fn is_small(data: &[File]) -> bool {
@@ -215,9 +229,8 @@ pub fn located(problem: Problem) -> Diagnostic {
     Diagnostic { message: format!("Line {}: {}", problem.line, problem.diagnostic.message), ..problem.diagnostic }
 }
 
-async fn decode(file: &File, head: Option<u32>) -> Result<String, String> {
-    let text = worker::run_on(Decode { head }, std::slice::from_ref(file), |_| ()).await;
-    text.map_err(|why| format!("{}: {why}", file.name()))
+async fn about<J: Job>(file: &File, job: J) -> Outcome<J> {
+    worker::run_on(job, std::slice::from_ref(file), |_| ()).await.map_err(|why| format!("{}: {why}", file.name()))
 }
 
 pub async fn or_tell<T>(outcome: Result<T, String>) -> Option<T> {

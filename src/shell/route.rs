@@ -11,6 +11,8 @@ use super::Studio;
 use crate::editor::Mode;
 use crate::overview::Overview;
 
+const SHARED: &str = "#model=";
+
 #[derive(Debug, Clone, Default, PartialEq)]
 pub enum Page {
     #[default]
@@ -58,6 +60,20 @@ impl Route {
             .or(query.get("show").and_then(|it| it.parse().ok()).map(Page::Overview));
         let mode = if query.get("view").as_deref() == Some("text") { Mode::Text } else { Mode::Form };
         Self { project: query.get("project"), page: page.unwrap_or_default(), mode }
+    }
+
+    /// What the address holds of a shared model. It is in the fragment, which no server is sent.
+    pub fn shared() -> Option<String> {
+        Some(window().location().hash().ok()?.strip_prefix(SHARED)?.to_owned())
+    }
+
+    pub fn sharing(packed: &str) -> String {
+        let location = window().location();
+        [location.origin(), location.pathname()]
+            .into_iter()
+            .flatten()
+            .chain([SHARED, packed].map(str::to_owned))
+            .collect()
     }
 
     pub fn push_address(&self) {

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use super::keeping::UpdateNotice;
 use super::{Studio, download};
 use crate::store::Status;
 use crate::widgets::{Notice, Tone};
@@ -28,5 +29,5 @@ pub fn StorageNotices() -> impl IntoView {
         }
         .into_any(),
     };
-    view! { <div class="storage-notices">{notice}</div> }
+    view! { <div class="storage-notices">{notice} <UpdateNotice /></div> }
 }

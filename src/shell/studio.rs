@@ -8,8 +8,9 @@ use web_sys::File;
 
 use super::Page;
 use super::route::Route;
-use crate::browser::task;
+use crate::browser::{preferences, task};
 use crate::editor::Mode;
+use crate::exchange::Errand;
 use crate::store::Store;
 use crate::widgets::dialog;
 
@@ -22,6 +23,8 @@ pub struct Studio {
     pub pane: RwSignal<Pane>,
     /// Says that the page is to start afresh with a handover, even if it is the one that is open.
     pub visits: RwSignal<u32>,
+    /// When everything was last downloaded, in milliseconds since 1970.
+    pub backed_up: RwSignal<Option<f64>>,
     handover: StoredValue<Handover, LocalStorage>,
 }
 
@@ -52,6 +55,7 @@ impl Studio {
             mode: RwSignal::default(),
             pane: RwSignal::new(Pane::Main),
             visits: RwSignal::new(0),
+            backed_up: RwSignal::new(preferences::last_backup()),
             handover: StoredValue::new_local(Handover::default()),
         };
         Effect::new(move || {
@@ -100,13 +104,16 @@ impl Studio {
 
     /// Shows what the address bar says.
     pub async fn follow_address(self) {
-        let Route { project, page, mode } = Route::current();
+        let (Route { project, page, mode }, shared) = (Route::current(), Route::shared());
         let open = self.store.project.get_untracked();
         if (project.is_none() || project != open) && self.enter(self.store.resolve(project)).await.is_none() {
             return self.page.notify();
         }
         self.page.set(page);
         self.mode.set(mode);
+        if let Some(packed) = shared {
+            Errand::Receive(packed).run(self).await;
+        }
     }
 
     /// Opens another project at its welcome page. None if the user would rather stay.

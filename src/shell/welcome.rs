@@ -3,16 +3,14 @@
 use icondata_lu::{LuFilePlus, LuLightbulb, LuTable2};
 use leptos::prelude::*;
 use schemawright_core::diagnostic::Diagnostic;
-use schemawright_core::model::Kind;
 use schemawright_core::text;
 use schemawright_core::wording::counted;
-use schemawright_worker::{Check, Infer};
+use schemawright_worker::{Check, Content, Infer};
 
 use super::commands::Command;
 use super::{Studio, folders, open};
 use crate::browser::task::{self, debounce, spawn_owned};
 use crate::browser::{files, worker};
-use crate::editor::kinds;
 use crate::widgets::{Icon, Notes, TextArea};
 
 /// What the pasted text turned out to be.
@@ -32,7 +30,12 @@ pub fn Welcome() -> impl IntoView {
         let text = pasted.get();
         spawn_owned(async move {
             debounce().await;
-            recognised.set(if text.trim().is_empty() { None } else { Some(recognise(text).await) });
+            let failed = |sentence| Recognised { sentence, notes: Vec::new(), action: None };
+            recognised.set(if text.trim().is_empty() {
+                None
+            } else {
+                Some(recognise(text).await.unwrap_or_else(failed))
+            });
         });
     });
     let verdict = move || {
@@ -63,7 +66,7 @@ pub fn Welcome() -> impl IntoView {
                 value=pasted
                 on_input=move |text| pasted.set(text)
                 attr:aria-label="Paste anything"
-                attr:placeholder="Paste JSON messages, CSV, SQL or a model here, or drop files anywhere"
+                attr:placeholder="Paste JSON messages, CSV, SQL, JSON Schema, DBML or a model here, or drop files anywhere"
                 attr:data-own-undo=true
             />
             <div aria-live="polite">{verdict}</div>
@@ -85,58 +88,42 @@ pub fn Welcome() -> impl IntoView {
                 </button>
             </div>
             <p class="fine-print">
-                "Nothing leaves this browser. Your work is stored here, so download it to keep a copy."
+                "Nothing leaves this browser, and your work is stored nowhere else. Back it up to keep a copy."
             </p>
         </div>
     }
 }
 
-async fn recognise(text: String) -> Recognised {
-    let recognised = if text::is_ours(&text) {
-        let (kind, action) =
-            if text::is_project(&text) { ("project", "Open project") } else { ("model", "Open model") };
-        worker::run(Check { text: text::take_secrets(&text, String::new).0, surroundings: None }).await.map(
-            |problems| Recognised {
-                sentence: format!("Recognised a Schemawright {kind}, with {}.", counted(problems.len(), "problem")),
-                notes: problems.into_iter().map(open::located).collect(),
-                action: Some(action),
-            },
-        )
-    } else if let Some((sentence, action)) = offer(open::kind_for("", &text)) {
-        Ok(Recognised { sentence: sentence.to_owned(), notes: Vec::new(), action: Some(action) })
-    } else {
-        let job = Infer { stem: String::new(), framing: None };
-        worker::run_on(job, &[files::from_text("", &text)], |_| ()).await.map(|inferred| Recognised {
-            sentence: open::recognition(&inferred),
-            notes: inferred.notes,
-            action: Some("Infer a schema"),
-        })
+async fn recognise(text: String) -> Result<Recognised, String> {
+    let file = files::from_text("", &text);
+    let content = open::recognise(&file).await?;
+    let (sentence, notes, action) = match content {
+        Content::Ours => {
+            let (kind, action) =
+                if text::is_project(&text) { ("project", "Open project") } else { ("model", "Open model") };
+            let problems =
+                worker::run(Check { text: text::take_secrets(&text, String::new).0, surroundings: None }).await?;
+            let sentence = format!("Recognised a Schemawright {kind}, with {}.", counted(problems.len(), "problem"));
+            (sentence, problems.into_iter().map(open::located).collect(), action)
+        }
+        Content::Described(source) => (format!("Recognised {}.", source.label()), Vec::new(), "Preview the import"),
+        Content::Rows | Content::Backup => {
+            ("This is not JSON or a schema, so it is taken for rows.".to_owned(), Vec::new(), "Preview a staging model")
+        }
+        Content::Messages => {
+            let inferred = worker::run_on(Infer { stem: String::new(), framing: None }, &[file], |_| ()).await?;
+            (open::recognition(&inferred), inferred.notes, "Infer a schema")
+        }
     };
-    recognised.unwrap_or_else(|sentence| Recognised { sentence, notes: Vec::new(), action: None })
+    Ok(Recognised { sentence, notes, action: Some(action) })
 }
 
 async fn take_in(studio: Studio, text: String) -> Option<()> {
-    if text::is_ours(&text) {
-        return open::ours(studio, &text).await;
-    }
     let data = vec![files::from_text("", &text)];
-    match open::kind_for("", &text) {
-        Kind::Payload => {
+    match open::or_tell(open::recognise(&data[0]).await).await? {
+        Content::Messages => {
             open::open_inferred(studio, &folders::current(studio), open::infer(&data, None).await?, data).await
         }
-        kind => kinds::import(kind, studio, data).await,
-    }
-}
-
-/// What is said of a text for a kind that reads it only once it is taken in, and the button for that.
-fn offer(kind: Kind) -> Option<(&'static str, &'static str)> {
-    match kind {
-        Kind::Entity => Some((
-            "Recognised a Gluesync configuration. Its credentials become secure settings.",
-            "Import the entities",
-        )),
-        Kind::Table => Some(("Recognised SQL.", "Preview the import")),
-        Kind::Staging => Some(("This is not JSON or SQL, so it is taken for rows.", "Preview a staging model")),
-        _ => None,
+        content => open::take_in(studio, content, data).await,
     }
 }

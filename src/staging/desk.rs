@@ -14,7 +14,7 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::File;
 
 use super::history::History;
-use crate::browser::{self, files, worker};
+use crate::browser::{self, worker};
 use crate::shell::Studio;
 
 thread_local! {
@@ -95,14 +95,8 @@ pub async fn unpack(dropped: &[File]) -> Result<(Vec<Source>, Vec<File>), String
             parts.push((source, file.clone()));
             continue;
         }
-        let unpacked = worker::exchange(Unpack, std::slice::from_ref(file), |_| ()).await;
-        let ((sheets, text), mut end) = (unpacked.map_err(|why| format!("{}: {why}", source.file))?, 0.0);
-        for (sheet, size) in sheets {
-            end += size;
-            let slice = text.as_ref().and_then(|text| text.slice_with_f64_and_f64(end - size, end).ok());
-            parts
-                .extend(slice.map(|slice| (Source { sheet: Some(sheet), ..source.clone() }, files::from_blob(&slice))));
-        }
+        let sheets = worker::unpack(Unpack::Sheets, file).await.map_err(|why| format!("{}: {why}", source.file))?;
+        parts.extend(sheets.into_iter().map(|(sheet, text)| (Source { sheet: Some(sheet), ..source.clone() }, text)));
     }
     Ok(parts.into_iter().unzip())
 }

@@ -20,8 +20,6 @@ const SANDBOXES: &str = "sandboxes";
 const SECRETS: &str = "secrets";
 const ARCHIVE: &str = "archive";
 const STORES: [&str; 4] = [DOCUMENTS, SANDBOXES, SECRETS, ARCHIVE];
-/// Those whose keys start with `project/`.
-const LISTS: [&str; 3] = [DOCUMENTS, SECRETS, ARCHIVE];
 
 pub struct Database(Connection);
 
@@ -36,6 +34,15 @@ pub struct ProjectName {
 pub struct StoredSandbox {
     pub revision: String,
     pub bytes: Blob,
+}
+
+/// All that is stored of a project, by keys without its id.
+#[derive(Default)]
+pub struct Contents {
+    pub documents: Vec<(String, JsValue)>,
+    pub secrets: Vec<(String, JsValue)>,
+    pub archive: Vec<(String, JsValue)>,
+    pub sandbox: Option<StoredSandbox>,
 }
 
 impl Database {
@@ -172,20 +179,24 @@ impl Database {
         transaction.commit().await.map(|()| true)
     }
 
-    /// Makes `project` a copy of `original` or, without one, removes it.
-    pub async fn replace(&self, project: &str, original: Option<&str>) -> Result<()> {
-        let (mut entries, mut sandbox) = (Vec::new(), None);
-        if let Some(original) = original {
-            for store in LISTS {
-                entries.push((store, self.all(store, original).await?));
-            }
-            sandbox = self.sandbox(original).await?;
-        }
+    pub async fn contents(&self, project: &str) -> Result<Contents> {
+        Ok(Contents {
+            documents: self.all(DOCUMENTS, project).await?,
+            secrets: self.all(SECRETS, project).await?,
+            archive: self.all(ARCHIVE, project).await?,
+            sandbox: self.sandbox(project).await?,
+        })
+    }
+
+    /// With empty `contents`, the project is gone.
+    pub async fn replace(
+        &self,
+        project: &str,
+        Contents { documents, secrets, archive, sandbox }: Contents,
+    ) -> Result<()> {
         let transaction = self.writing(&STORES, TransactionDurability::Strict)?;
-        for store in LISTS {
+        for (store, entries) in [(DOCUMENTS, documents), (SECRETS, secrets), (ARCHIVE, archive)] {
             transaction.object_store(store)?.delete::<String, _>(range(project)).primitive()?.await?;
-        }
-        for (store, entries) in entries {
             entries
                 .into_iter()
                 .try_for_each(|(key, value)| put(&transaction, store, format!("{project}/{key}"), Some(value)))?;

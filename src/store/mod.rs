@@ -1,6 +1,7 @@
 //! The open project as a signal, kept in step with the database and with other tabs.
 
 mod archive;
+mod copies;
 mod database;
 mod sandbox;
 mod secrets;
@@ -18,8 +19,9 @@ use tokio::sync::Mutex;
 use wasm_bindgen::prelude::*;
 use web_sys::BroadcastChannel;
 
+pub use self::copies::Copied;
 pub use self::database::ProjectName;
-use self::database::{Database, explain};
+use self::database::{Contents, Database, explain};
 use self::sandbox::Unstored;
 use crate::browser::preferences;
 
@@ -239,14 +241,14 @@ impl Store {
     /// Copies every record of the open project, and returns the id of the copy.
     pub async fn duplicate(self) -> Option<String> {
         let (project, copy) = (self.project.get_untracked()?, crate::browser::unique_id());
-        self.with_database(async |database| database.replace(&copy, Some(&project)).await).await?;
+        self.with_database(async |database| database.replace(&copy, database.contents(&project).await?).await).await?;
         Some(copy)
     }
 
     /// Deletes the open project, whose place must then be taken by another.
     pub async fn delete(self) -> Option<()> {
         let project = self.project.get_untracked()?;
-        self.with_database(async |database| database.replace(&project, None).await).await?;
+        self.with_database(async |database| database.replace(&project, Contents::default()).await).await?;
         self.unstored_sandbox.set(None);
         self.set_project.set(None);
         self.set_workspace.set(Workspace::default());

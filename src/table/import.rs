@@ -1,4 +1,4 @@
-//! SQL in: a preview of what was read, approximated and skipped, and then one undo step.
+//! SQL and DBML in: a preview of what was read, approximated and skipped, and then one undo step.
 
 use std::collections::BTreeSet;
 
@@ -6,7 +6,6 @@ use icondata_lu::LuFileUp;
 use leptos::prelude::*;
 use schemawright_core::sql::Dialect;
 use schemawright_core::wording::counted;
-use schemawright_formats::sql::Outcome;
 use schemawright_worker::{ImportSql, PreviewSql, SqlPreview, TablePreview};
 use schemawright_workspace::{Incoming, Version};
 use strum::VariantArray;
@@ -15,7 +14,7 @@ use web_sys::File;
 use crate::browser::{files, task, worker};
 use crate::shell::{self, Handover, Studio, or_tell};
 use crate::widgets::dialog::{self, Answer};
-use crate::widgets::{Checkbox, Choice, FileButton, Sentences, TextArea, toast, with_progress};
+use crate::widgets::{Account, Checkbox, Choice, FileButton, TextArea, toast, with_progress};
 
 /// How many suggestions get a switch of their own.
 const SUGGESTIONS_SHOWN: usize = 100;
@@ -35,7 +34,7 @@ async fn ask_for_sql() -> Option<Vec<File>> {
                     on_input=move |text| pasted.set(text)
                     attr:autofocus=true
                     attr:aria-label="SQL script"
-                    attr:placeholder="Paste a script from PostgreSQL, MySQL, SQLite or SQL Server"
+                    attr:placeholder="Paste a script from PostgreSQL, MySQL, SQLite or SQL Server, or DBML"
                 />
             </div>
             <div class="dialog-buttons">
@@ -101,31 +100,18 @@ async fn read_all(texts: &[String], progress: &dyn Fn(f64)) -> Vec<Incoming> {
 
 #[component]
 fn Preview(preview: SqlPreview, answer: Answer<Decision>) -> impl IntoView {
-    let SqlPreview { dialect, tables, remarks, suggestions, has_rows } = preview;
+    let SqlPreview { dialect, tables, remarks, suggestions, has_rows, is_dbml } = preview;
     let (accepted, with_rows) = (RwSignal::new(BTreeSet::new()), RwSignal::new(has_rows));
     let total = |count: fn(&TablePreview) -> usize, noun| counted(tables.iter().map(count).sum::<usize>(), noun);
     let summary = format!(
-        "{}, {} and {}",
+        "{}{}, {} and {}",
+        if is_dbml { "DBML with " } else { "" },
         total(|_| 1, "table"),
         total(|it| it.fields, "field"),
         total(|it| it.relations, "relation")
     );
     let line = |it: &TablePreview| format!("Line {}: {}, with {}", it.line, it.name, counted(it.fields, "field"));
-    let about = |outcome| {
-        remarks
-            .iter()
-            .filter(move |it| it.outcome == outcome)
-            .map(|it| format!("{} ({})", it.what, it.place()))
-            .collect()
-    };
-    let sections: [(&str, Vec<String>); 4] = [
-        ("Could not be read", about(Outcome::Unreadable)),
-        ("Read", tables.iter().map(line).collect()),
-        ("Approximated", about(Outcome::Approximated)),
-        ("Skipped", about(Outcome::Skipped)),
-    ];
-    let sections = sections.into_iter().filter(|(_, sentences)| !sentences.is_empty());
-    let sections = sections.map(|(title, sentences)| view! { <h3>{title}</h3> <Sentences sentences /> }).collect_view();
+    let read: Vec<String> = tables.iter().map(line).collect();
     let offer = move |(index, suggestion): (usize, String)| {
         let toggle = move |is_on: bool| {
             accepted.maybe_update(|accepted| if is_on { accepted.insert(index) } else { accepted.remove(&index) });
@@ -148,7 +134,7 @@ fn Preview(preview: SqlPreview, answer: Answer<Decision>) -> impl IntoView {
                 <p><strong>{summary}</strong></p>
                 <Choice options value=Signal::stored(dialect) on_change=move |other| answer.give(Decision::ReadAs(other)) attr:aria-label="Read as" />
             </div>
-            {sections}
+            <Account read remarks />
             {offers}
         </div>
         <div class="dialog-buttons">

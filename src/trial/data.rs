@@ -1,17 +1,22 @@
 //! The messages to try: pasted samples, or files.
 
-use icondata_lu::{LuFile, LuFileUp, LuSparkles, LuX};
+use icondata_lu::{LuDices, LuFile, LuFileUp, LuSparkles, LuX};
 use leptos::prelude::*;
 use schemawright_core::input::Framing;
 use schemawright_core::payload::SAMPLES_LIMIT;
 use schemawright_core::wording::counted;
+use schemawright_formats::export::{Options, Target};
+use schemawright_worker::Export;
 use web_sys::File;
 
-use super::run::Run;
+use super::run::{Run, Subject};
 use super::samples::Samples;
-use crate::browser::{files, task};
+use crate::browser::{files, task, worker};
 use crate::shell;
 use crate::widgets::{FileButton, Icon, IconButton, toast};
+
+/// How many examples of a schema are added at a time.
+const EXAMPLES: u32 = 3;
 
 #[derive(Clone, Copy)]
 pub struct Data {
@@ -68,6 +73,22 @@ impl Data {
         is_too_long
     }
 
+    /// Adds a few for each schema to the samples.
+    async fn add_examples(self, subject: Subject) -> Option<()> {
+        let Subject::Schemas(schemas) = subject else { return None };
+        let mut examples = String::new();
+        let seed = self.samples.read_untracked().len().try_into().unwrap_or_default();
+        for project in schemas {
+            let job =
+                Export { project, target: Target::Examples, options: Options { count: EXAMPLES, seed, entity: None } };
+            examples += &worker::run(job).await.map_err(toast).ok()?.value;
+        }
+        let kept = self.samples.try_get_untracked()?;
+        self.choose(Vec::new());
+        self.enter([kept.trim_end(), &examples].join("\n").trim_start().to_owned());
+        Some(())
+    }
+
     async fn keep_file(self) -> Option<()> {
         let text = shell::as_samples(&self.chosen.get_untracked()).await?;
         self.keep.try_run(text)?;
@@ -77,7 +98,7 @@ impl Data {
 }
 
 #[component]
-pub fn DataInput(data: Data, run: Run, on_infer: Option<Callback<()>>) -> impl IntoView {
+pub fn DataInput(data: Data, run: Run, subject: Memo<Subject>, on_infer: Option<Callback<()>>) -> impl IntoView {
     let infer = on_infer.map(|on_infer| {
         view! {
             <button disabled=move || data.is_empty() on:click=move |_| on_infer.run(())>
@@ -93,6 +114,10 @@ pub fn DataInput(data: Data, run: Run, on_infer: Option<Callback<()>>) -> impl I
         <div class="toolbar">
             <FileButton label="Data files" icon=LuFileUp on_files=move |files| data.choose(files) />
             {infer}
+            <button disabled=move || !matches!(*subject.read(), Subject::Schemas(_)) on:click=move |_| task::spawn(data.add_examples(subject.get()))>
+                <Icon icon=LuDices />
+                "Add examples"
+            </button>
             <Show when=move || shell::is_small(&data.chosen.read())>
                 <button on:click=move |_| task::spawn(data.keep_file())>"Keep as samples"</button>
             </Show>

@@ -33,7 +33,7 @@ pub fn TryPanel(
     let report = Memo::new(move |_| run.result.read().as_ref().map(|result| result.report.clone()).unwrap_or_default());
     view! {
         <DropTarget on_files=move |files| data.choose(files)>
-            <data::DataInput data run on_infer />
+            <data::DataInput data run subject on_infer />
             <Summary run />
             <Show when=move || run.result.read().is_some()>
                 <div class="results" class:is-stale=move || run.state.get() != State::Done>

@@ -6,6 +6,7 @@ pub mod grid;
 pub mod lazy;
 pub mod menu;
 
+mod account;
 mod afresh;
 mod button;
 mod code_view;
@@ -21,6 +22,7 @@ mod toast;
 mod violations;
 mod windowed;
 
+pub use self::account::Account;
 pub use self::afresh::afresh;
 pub use self::button::{FileButton, Icon, IconButton};
 pub use self::code_view::{CodeView, copy_and_say};

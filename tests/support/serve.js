@@ -10,15 +10,21 @@ const TYPES = {
   ".css": "text/css",
   ".wasm": "application/wasm",
   ".svg": "image/svg+xml",
+  ".png": "image/png",
+  ".json": "application/json",
 };
 const PREFIX = "/some/where/";
 
-/** @returns {Promise<{url: string, close: () => void}>} */
-export async function serve() {
+/**
+ * Unless the site is to be `cached`, its service worker does nothing, which spares each new browser the whole download.
+ * @returns {Promise<{url: string, close: () => void}>}
+ */
+export async function serve({ root = "dist", cached = false } = {}) {
   const server = createServer(async (request, response) => {
     const { pathname } = new URL(request.url ?? "/", "http://localhost");
     const file = pathname.slice(PREFIX.length) || "index.html";
-    const body = pathname.startsWith(PREFIX) && (await readFile(join("dist", file)).catch(() => null));
+    const idle = file === "service-worker.js" && !cached && "// Idle.";
+    const body = idle || (pathname.startsWith(PREFIX) && (await readFile(join(root, file)).catch(() => null)));
     const type = Object.entries(TYPES).find(([extension]) => extension === extname(file))?.[1];
     response.writeHead(body ? 200 : 404, { "content-type": type ?? "text/plain" }).end(body || "");
   });

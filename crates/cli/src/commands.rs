@@ -3,17 +3,16 @@
 use std::io::{Write, stdout};
 use std::path::Path;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 use schemawright_core::diagnostic::{Code, Diagnostic};
 use schemawright_core::model::{Kind, Model};
 use schemawright_core::payload::{Inference, RowSink, Schema, Validator};
 use schemawright_core::report::Report;
 use schemawright_core::text;
 use schemawright_formats::rows::RowWriter;
-use schemawright_formats::{asyncapi, json_schema};
 
 use crate::models::{self, Selection, Source};
-use crate::{Data, Models, Output, Verdict, data, deliveries, entities, render, tables};
+use crate::{Data, Models, Output, Verdict, data, deliveries, render, tables};
 
 const WITH_MESSAGES: [Kind; 2] = [Kind::Payload, Kind::Definition];
 
@@ -85,30 +84,6 @@ pub fn validate(
         Output::Rows | Output::Rejected => eprint!("{}", render::report(&report)),
     }
     Ok(Verdict::of(report.invalid > 0))
-}
-
-pub fn export_json_schema(models: &Models) -> Result<Verdict> {
-    let Some(selection) = models::select(models, &WITH_MESSAGES)? else { return Ok(Verdict::HasErrors) };
-    if let Some(schema) = entities::document_schema(&selection)? {
-        write!(stdout(), "{}", text::to_json(&schema))?;
-        return Ok(Verdict::Fine);
-    }
-    let [schema] = &selection.schemas()?[..] else { bail!(selection.ask_which()) };
-    let export = json_schema::export(schema);
-    write!(stdout(), "{}", text::to_json(&export.value))?;
-    render::print_notes(&export.notes);
-    Ok(Verdict::Fine)
-}
-
-pub fn export_asyncapi(models: &Models) -> Result<Verdict> {
-    ensure!(models.model.is_none(), "AsyncAPI describes a whole project; leave out --model");
-    let Some(selection) = models::select(models, &[Kind::Definition])? else { return Ok(Verdict::HasErrors) };
-    ensure!(
-        selection.models().any(|model| model.definition().is_some()),
-        "AsyncAPI is for definitions, and there are none"
-    );
-    write!(stdout(), "{}", text::to_json(&asyncapi::export(&selection.project).map_err(|why| anyhow!(why))?))?;
-    Ok(Verdict::Fine)
 }
 
 /// The selected schemas, which can be tried together only if they are of one message type.

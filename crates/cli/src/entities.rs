@@ -3,9 +3,8 @@
 use std::io::{BufWriter, Write, stdout};
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 use schemawright_core::entity::{Entity, Snapshot};
-use schemawright_core::input;
 use schemawright_core::model::{Kind, Model};
 use schemawright_core::project::Project;
 use schemawright_core::table::Table;
@@ -48,32 +47,15 @@ pub fn replicate(models: &Models, file: &Path, since: Option<&Path>, is_reverse:
     Ok(Verdict::of(!problems.is_empty()))
 }
 
-/// None if the file is no Gluesync configuration.
-pub fn import(file: &Path, bytes: &[u8]) -> Option<Result<Verdict>> {
-    let config = input::decode(bytes).ok().filter(|text| gluesync::is_config(text))?;
-    let print = || {
-        let project = gluesync::import(&config).map_err(|why| anyhow!(why)).with_context(|| data::name(file))?;
-        let (project, secrets) = text::take_secrets(&project, String::new);
-        // The ids are of no use, since the command line keeps no values.
-        let mut project = text::read(&project).file.context("the entities cannot be written")?.into_project();
-        let settings =
-            project.models.iter_mut().filter_map(Model::extension_mut).flat_map(|it| &mut it.secure_settings);
-        settings.for_each(|setting| setting.secret.clear());
-        write!(stdout(), "{}", text::write(&project))?;
-        eprintln!("read a Gluesync configuration, and left out the values of {}", counted(secrets.len(), "credential"));
-        Ok(Verdict::Fine)
-    };
-    Some(print())
-}
-
-pub fn export(models: &Models) -> Result<Verdict> {
-    let Some(selection) = models::select(models, &[Kind::Entity])? else { return Ok(Verdict::HasErrors) };
-    ensure!(
-        selection.models().any(|model| model.entity().is_some()),
-        "Gluesync takes replication entities, and none is chosen"
-    );
-    let project = Project { models: selection.models().cloned().collect(), ..selection.project.clone() };
-    write!(stdout(), "{}", text::to_json(&gluesync::export(&project)))?;
+pub fn import(file: &Path, config: &str) -> Result<Verdict> {
+    let project = gluesync::import(config).map_err(|why| anyhow!(why)).with_context(|| data::name(file))?;
+    let (project, secrets) = text::take_secrets(&project, String::new);
+    // The ids are of no use, since the command line keeps no values.
+    let mut project = text::read(&project).file.context("the entities cannot be written")?.into_project();
+    let settings = project.models.iter_mut().filter_map(Model::extension_mut).flat_map(|it| &mut it.secure_settings);
+    settings.for_each(|setting| setting.secret.clear());
+    write!(stdout(), "{}", text::write(&project))?;
+    eprintln!("read a Gluesync configuration, and left out the values of {}", counted(secrets.len(), "credential"));
     Ok(Verdict::Fine)
 }
 
@@ -109,7 +91,7 @@ fn snapshot(entity: &Entity, project: &Project, file: &Path) -> Result<Snapshot>
     let (name, contents) = (data::name(file), [data::read(file, SIZE_LIMIT)?]);
     let mut project = project.clone();
     if project.tables().next().is_none() {
-        let import = schemawright_sandbox::import(&contents, None).map_err(|why| anyhow!(why))?;
+        let import = schemawright_sandbox::import(&contents, false, None).map_err(|why| anyhow!(why))?;
         project.models.extend(import.tables.into_iter().map(|(table, _)| Model::Table(table)));
     }
     let sandbox = sandbox(entity, &project)?;

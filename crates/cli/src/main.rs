@@ -4,6 +4,7 @@ mod commands;
 mod data;
 mod deliveries;
 mod entities;
+mod exchange;
 mod models;
 mod render;
 mod tables;
@@ -20,6 +21,8 @@ use schemawright_core::model::Kind;
 use schemawright_core::sql::Dialect;
 use schemawright_core::tabular::{self, DecimalMark, Separator};
 use schemawright_core::value::DateOrder;
+use schemawright_formats::export::{Options, Target};
+use schemawright_formats::import::Source;
 use strum::VariantNames;
 
 /// Checks data models and runs them on real data.
@@ -82,13 +85,13 @@ enum Command {
         #[arg(long, conflicts_with = "since")]
         reverse: bool,
     },
-    /// Prints a project with the tables of SQL scripts or SQLite files, or the entities of a Gluesync configuration
+    /// Prints a project made of SQL, SQLite, DBML, JSON Schema, Biotz, Frictionless or Gluesync files
     Import {
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
-        /// The dialect [default: told from the text]
-        #[arg(long, value_name = "FORMAT", value_parser = dialect_or(&["sql", "gluesync"]))]
-        from: Option<Format>,
+        /// The format, or the dialect of SQL or DBML [default: told from the text]
+        #[arg(long, value_name = "FORMAT", value_parser = dialect_or::<Source>())]
+        from: Option<Format<Source>>,
         /// Take the logical deletes and version fields that the names suggest
         #[arg(long)]
         suggested: bool,
@@ -111,12 +114,23 @@ enum Command {
     Export {
         #[command(flatten)]
         models: Models,
-        #[arg(long, value_name = "FORMAT", value_parser = dialect_or(&["json-schema", "asyncapi", "gluesync"]))]
-        to: Format,
+        #[arg(long, value_name = "FORMAT", value_parser = dialect_or::<Target>())]
+        to: Format<Target>,
         /// Print the statements that read and write rows, rather than those that create tables
         #[arg(long)]
         statements: bool,
+        /// How many example messages
+        #[arg(long, default_value_t = Options::default().count)]
+        count: u32,
+        /// Another seed gives other example messages
+        #[arg(long, default_value_t = Options::default().seed)]
+        seed: u32,
+        /// Print the table schema of this staging entity alone
+        #[arg(long, value_name = "ENTITY")]
+        of: Option<String>,
     },
+    /// Prints the JSON Schema of model and project files, for editors
+    Schema,
 }
 
 #[derive(Args)]
@@ -191,16 +205,19 @@ where
     PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse::<T>())
 }
 
-#[derive(Clone)]
-enum Format {
+#[derive(Clone, Copy)]
+enum Format<T> {
     Sql(Dialect),
-    Other(String),
+    Other(T),
 }
 
-fn dialect_or(others: &'static [&'static str]) -> impl TypedValueParser<Value = Format> {
+fn dialect_or<T>() -> impl TypedValueParser<Value = Format<T>>
+where
+    T: VariantNames + std::str::FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static,
+{
     let engines = Dialect::VARIANTS.iter().filter(|name| name.parse() != Ok(Dialect::Standard));
-    PossibleValuesParser::new(others.iter().chain(engines))
-        .map(|name| name.parse().map_or(Format::Other(name), Format::Sql))
+    PossibleValuesParser::new(T::VARIANTS.iter().chain(engines))
+        .try_map(|name| name.parse().map(Format::Sql).or_else(|_| name.parse().map(Format::Other)))
 }
 
 fn main() -> ExitCode {
@@ -222,17 +239,14 @@ fn main() -> ExitCode {
             entities::replicate(&models, &database, since.as_deref(), reverse)
         }
         Command::Diff { old, new, to, lose_data, json } => versions::diff([&old, &new], to, lose_data, json),
-        Command::Import { files, from, suggested } => {
-            tables::import(&files, if let Some(Format::Sql(dialect)) = from { Some(dialect) } else { None }, suggested)
+        Command::Import { files, from, suggested } => exchange::import(&files, from, suggested),
+        Command::Export { models, to: Format::Other(target), count, seed, of, .. } => {
+            exchange::export(&models, target, &Options { count, seed, entity: of })
         }
-        Command::Export { models, to: Format::Other(name), .. } if name == "asyncapi" => {
-            commands::export_asyncapi(&models)
-        }
-        Command::Export { models, to: Format::Other(name), .. } if name == "gluesync" => entities::export(&models),
-        Command::Export { models, to: Format::Other(_), .. } => commands::export_json_schema(&models),
-        Command::Export { models, to: Format::Sql(dialect), statements } => {
+        Command::Export { models, to: Format::Sql(dialect), statements, .. } => {
             tables::export(&models, dialect, statements)
         }
+        Command::Schema => exchange::own_schema(),
     };
     match outcome {
         Ok(Verdict::Fine) => ExitCode::SUCCESS,

@@ -5,6 +5,7 @@ use schemawright_core::diagnostic::{Diagnostic, Severity};
 use schemawright_core::report::{Report, Violation};
 use schemawright_core::tabular::Question;
 use schemawright_core::text::{self, Problem};
+use schemawright_formats::remark::Remark;
 use serde_json::{Value, json};
 
 use crate::models::Source;
@@ -51,6 +52,12 @@ pub fn problems_as_json(problems: &[Problem]) -> String {
 pub fn print_notes(notes: &[Diagnostic]) {
     for note in notes {
         eprintln!("{}", one_line(note));
+    }
+}
+
+pub fn print_remarks(remarks: &[Remark]) {
+    for remark in remarks {
+        eprintln!("{}: {}", <&str>::from(remark.outcome), printable(&remark.to_string()));
     }
 }
 

@@ -1,7 +1,7 @@
 //! The commands on tables.
 
 use std::io::{Write, stdout};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
 use schemawright_core::model::{Kind, Model};
@@ -12,28 +12,28 @@ use schemawright_core::table::Table;
 use schemawright_core::tabular::folded;
 use schemawright_core::text;
 use schemawright_core::wording::counted;
+use schemawright_formats::import::Source;
 use schemawright_formats::rows::RowWriter;
-use schemawright_formats::sql::{self, Import, Purpose, SCRIPT_LIMIT, Script};
+use schemawright_formats::sql::{self, Import, Purpose, Script};
 use schemawright_sandbox::{DataFile, SIZE_LIMIT, Sandbox};
 
 use crate::models::{self, Selection};
 use crate::render::printable;
-use crate::{Data, Models, Output, Verdict, data, entities, render};
+use crate::{Data, Models, Output, Verdict, data, render};
 
 const DELIMITED: [&str; 2] = ["csv", "tsv"];
 
-pub fn import(files: &[PathBuf], dialect: Option<Dialect>, takes_suggestions: bool) -> Result<Verdict> {
-    let contents = files.iter().map(|file| data::read(file, SCRIPT_LIMIT)).collect::<Result<Vec<_>>>()?;
-    if let ([file], [bytes]) = (files, &contents[..])
-        && let Some(verdict) = entities::import(file, bytes)
-    {
-        return verdict;
-    }
+/// `source` is SQL or DBML.
+pub fn import(
+    name: &str,
+    contents: &[Vec<u8>],
+    source: Source,
+    dialect: Option<Dialect>,
+    takes_suggestions: bool,
+) -> Result<Verdict> {
     let Import { dialect, mut tables, remarks, .. } =
-        schemawright_sandbox::import(&contents, dialect).map_err(|why| anyhow!(why))?;
-    for remark in &remarks {
-        eprintln!("{}: {} ({})", <&str>::from(remark.outcome), printable(&remark.what), remark.place());
-    }
+        schemawright_sandbox::import(contents, source == Source::Dbml, dialect).map_err(|why| anyhow!(why))?;
+    render::print_remarks(&remarks);
     for (table, _) in &mut tables {
         for suggestion in table.suggestions() {
             if takes_suggestions {
@@ -43,9 +43,10 @@ pub fn import(files: &[PathBuf], dialect: Option<Dialect>, takes_suggestions: bo
             }
         }
     }
-    eprintln!("read {} as {} (--from changes this)", counted(tables.len(), "table"), dialect.label());
-    let name = if data::is_standard_input(&files[0]) { String::new() } else { stem(&files[0]) };
-    let project = Project::new(&name, [], tables.into_iter().map(|(table, _)| Model::Table(table)).collect());
+    let read_as =
+        if source == Source::Dbml { format!("DBML, in {}", dialect.label()) } else { dialect.label().to_owned() };
+    eprintln!("read {} as {read_as} (--from changes this)", counted(tables.len(), "table"));
+    let project = Project::new(name, [], tables.into_iter().map(|(table, _)| Model::Table(table)).collect());
     write!(stdout(), "{}", text::write(&project))?;
     Ok(Verdict::of(project.models.is_empty()))
 }
@@ -117,6 +118,6 @@ fn has_extension(file: &Path, extensions: &[&str]) -> bool {
     file.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
 }
 
-fn stem(file: &Path) -> String {
+pub fn stem(file: &Path) -> String {
     file.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -2,6 +2,7 @@
 //!
 //! A model never holds a secret, only the id under which the page keeps it encrypted.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
@@ -11,7 +12,8 @@ use crate::path::Path;
 use crate::text::is_default;
 use crate::wording::quoted;
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(inline)]
 #[serde(rename_all = "camelCase")]
 pub struct Extension {
     pub name: String,
@@ -25,7 +27,7 @@ pub struct Extension {
     pub secure_settings: Vec<SecureSetting>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, VariantArray)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, VariantArray, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Deployment {
     #[default]
@@ -34,7 +36,7 @@ pub enum Deployment {
     Custom,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SecureSetting {
     pub name: String,
     /// The id of the value. A new value gets a new one, so that undo and Cancel bring back the old.

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::definition::{Endpoint, EntityType, Library, check_settings};
@@ -12,7 +13,7 @@ use crate::model::{Identity, Model};
 use crate::path::Path;
 use crate::table::{Catalog, Destination, Table};
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Project {
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -41,7 +42,7 @@ pub struct Context<'a> {
     pub library: Library<'a>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct DeviceType {
     pub name: String,

@@ -15,7 +15,9 @@ pub fn export(project: &Project) -> Result<Value, String> {
     for &definition in library.definitions.iter().filter(|definition| definition.is_complete()) {
         let mut payload = json_schema::export(&definition.message_schema(&library)?).value;
         // What is left means the same in draft 7, on which AsyncAPI builds.
-        payload.as_object_mut().map(|keywords| keywords.shift_remove("$schema"));
+        if let Some(keywords) = payload.as_object_mut() {
+            keywords.retain(|keyword, _| !keyword.starts_with('$'));
+        }
         carried.push((
             definition,
             add(&mut messages, &definition.name, json!({ "name": definition.name, "payload": payload })),

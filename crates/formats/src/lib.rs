@@ -1,11 +1,21 @@
-//! Outside formats, one module each. An export returns its text together with what the format could not say.
+//! Outside formats, one module each. An import returns its models, and an export its text, together with what was lost.
 
-pub mod asyncapi;
+pub mod archive;
+mod asyncapi;
+pub mod biotz;
+pub mod dbml;
 pub mod delivered_rows;
+mod dictionary;
 pub mod document_schema;
+pub mod export;
+pub mod frictionless;
 pub mod gluesync;
+pub mod import;
 pub mod json_schema;
+pub mod link;
+mod losses;
 pub mod mermaid;
+pub mod remark;
 pub mod rows;
 pub mod sql;
 pub mod svg;

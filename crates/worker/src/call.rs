@@ -58,6 +58,15 @@ impl Call {
         Ok(Uint8Array::new(&JsFuture::from(slice.array_buffer()).await.map_err(|_| UNREADABLE)?).to_vec())
     }
 
+    /// The same of each blob.
+    pub async fn heads(&self, length: u32) -> Result<Vec<Vec<u8>>, String> {
+        let mut heads = Vec::new();
+        for index in 0..self.blobs.len() {
+            heads.push(self.head(index, length).await?);
+        }
+        Ok(heads)
+    }
+
     pub fn progress(&self, fraction: f64) {
         post(&Array::of2(&self.id.as_str().into(), &fraction.into()));
     }

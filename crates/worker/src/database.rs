@@ -3,7 +3,8 @@
 use schemawright_core::diagnostic::Noted;
 use schemawright_core::sql::Dialect;
 use schemawright_core::table::sandbox::{Action, Answer, View};
-use schemawright_formats::sql::{Remark, Script};
+use schemawright_formats::remark::Remark;
+use schemawright_formats::sql::Script;
 use serde::{Deserialize, Serialize};
 
 crate::jobs! {
@@ -53,6 +54,7 @@ pub struct SqlPreview {
     pub remarks: Vec<Remark>,
     pub suggestions: Vec<String>,
     pub has_rows: bool,
+    pub is_dbml: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

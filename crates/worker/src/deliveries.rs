@@ -5,15 +5,6 @@ use schemawright_core::staging::delivery::{Fate, Paging, Source};
 use schemawright_formats::rows::RowFormat;
 use serde::{Deserialize, Serialize};
 
-crate::jobs! {
-    WorkbookRequest for Workbook:
-    Unpack -> Vec<(String, f64)>,
-}
-
-/// The sheets of a workbook, one after the other in one blob, and the name and the size of each.
-#[derive(Serialize, Deserialize)]
-pub struct Unpack;
-
 /// Validates the blobs, one for each source. The worker keeps what it has learnt of the latest delivery for the jobs
 /// below, and validates again if it no longer has that.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -15,7 +15,10 @@ use schemawright_core::text::{Completions, Problem};
 use schemawright_formats::rows::RowFormat;
 use serde::{Deserialize, Serialize};
 
-use crate::{Deliver, InferStaging, InferredStaging, ShowPeriods, ShowRows, Survey, WriteDelivered};
+use crate::{
+    Content, Deliver, Export, Import, Imported, InferStaging, InferredStaging, Receive, Recognise, Share, Shared,
+    ShowPeriods, ShowRows, Survey, WriteDelivered,
+};
 
 crate::jobs! {
     Request for General:
@@ -23,10 +26,12 @@ crate::jobs! {
     Complete -> Completions,
     Retyped -> Vec<String>,
     Compare -> Vec<ModelChanges>,
-    ExportJsonSchema -> Noted<String>,
-    ExportAsyncApi -> Noted<String>,
+    Recognise -> Content,
+    Import -> Imported,
+    Export -> Noted<String>,
+    Share -> Shared,
+    Receive -> String,
     Reverse -> Reversed,
-    ExportGluesync -> Noted<String>,
     Publish -> Delivery,
     Preview -> Vec<String>,
     Decode -> String,
@@ -71,16 +76,6 @@ pub struct Retyped {
     pub earlier: String,
 }
 
-#[derive(Serialize, Deserialize)]
-pub struct ExportJsonSchema {
-    pub text: String,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct ExportAsyncApi {
-    pub project: String,
-}
-
 /// Routes a message of the project's first model.
 #[derive(Serialize, Deserialize)]
 pub struct Publish {
@@ -96,11 +91,9 @@ pub struct Preview {
     pub sample: String,
 }
 
-/// The text of one blob. With `head`, only of that many bytes, as far as they are text.
+/// The text of one blob.
 #[derive(Serialize, Deserialize)]
-pub struct Decode {
-    pub head: Option<u32>,
-}
+pub struct Decode;
 
 /// A schema that accepts the blobs.
 #[derive(Serialize, Deserialize)]
@@ -161,11 +154,6 @@ pub struct Stored {
 pub struct Reverse {
     pub project: String,
     pub documents: String,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct ExportGluesync {
-    pub project: String,
 }
 
 /// The changes from one project to another.

@@ -6,7 +6,9 @@
 mod call;
 mod database;
 mod deliveries;
+mod exchange;
 mod general;
+mod packed;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -14,14 +16,16 @@ use serde::de::DeserializeOwned;
 pub use self::call::{BlobWriter, Call, UNREADABLE, serve};
 pub use self::database::*;
 pub use self::deliveries::*;
+pub use self::exchange::*;
 pub use self::general::*;
+pub use self::packed::*;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Worker {
     General,
     /// Carries SQLite and the SQL reader and generator, and so is loaded only when they are needed.
     Database,
-    /// Reads XLSX, and is loaded as late.
+    /// Reads XLSX and other ZIP archives, and is loaded as late.
     Workbook,
 }
 

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::table::FieldType;
@@ -14,7 +15,7 @@ static SHIPPED: LazyLock<Vec<EntityType>> = LazyLock::new(|| {
     file.map(|file| file.into_project().entity_types).unwrap_or_default()
 });
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct EntityType {
     pub name: String,
@@ -29,7 +30,7 @@ pub struct EntityType {
     pub lists: Vec<CentralList>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct CentralProperty {
     pub name: String,
     #[serde(rename = "type", default, skip_serializing_if = "is_default")]
@@ -39,7 +40,7 @@ pub struct CentralProperty {
     pub references: String,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct CentralList {
     pub name: String,

@@ -1,5 +1,6 @@
 //! The publishers and subscribers of systems, and the rules for what a project holds beside its definitions.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
@@ -9,7 +10,7 @@ use crate::path::Path;
 use crate::text::is_default;
 use crate::wording::{intended, quoted};
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Endpoint {
     pub system: String,
@@ -22,7 +23,7 @@ pub struct Endpoint {
     pub extension: String,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, VariantArray)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, VariantArray, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
     #[default]

@@ -101,7 +101,7 @@ fn controlled(mut item: Item, form: &FormControl) -> Item {
         (item.mandatory, item.nullable) = (true, false);
         item.min_length = (item.r#type == ItemType::Text && item.pattern.is_empty()).then_some(1);
     }
-    if item.r#type.takes(crate::payload::Setting::AllowedValues) {
+    if item.r#type != ItemType::Boolean && item.r#type.takes(crate::payload::Setting::AllowedValues) {
         item.allowed_values =
             form.allowed().iter().map(|option| Literal::typed_for(item.r#type, option.as_str())).collect();
     }

@@ -9,6 +9,7 @@ mod message;
 mod naming;
 mod routing;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::common_model::{CentralList, CentralProperty, CommonModel, EntityType, is_same_type};
@@ -23,7 +24,8 @@ use crate::text::is_default;
 /// The key that every message may have, and by which a foreign key finds its record.
 pub const ID: &str = "Id";
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(inline)]
 #[serde(rename_all = "camelCase")]
 pub struct Definition {
     pub name: String,
@@ -49,7 +51,7 @@ pub struct Definition {
     pub samples: String,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Property {
     pub name: String,
@@ -67,7 +69,7 @@ pub struct Property {
     pub form: Option<FormControl>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ForeignKey {
     pub name: String,
@@ -76,7 +78,7 @@ pub struct ForeignKey {
     pub sub_type: String,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct List {
     pub name: String,
     /// Of its items.

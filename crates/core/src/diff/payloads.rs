@@ -39,11 +39,17 @@ fn item(changes: &mut Changes, path: &str, old: &Item, new: &Item) {
     let [before, after] = [&old_steps, &new_steps].map(|steps| steps.iter().map(|step| Named::new(step, &none)));
     for (from, to) in Pairing::of(before, after).all() {
         let step = to.map(|it| &*new_steps[it]).or(from.map(|it| &*old_steps[it])).unwrap_or_default();
-        let path = format!("{path}/{}", if new.r#type == ItemType::List { "*" } else { step });
+        let path = format!("{path}/{}", if new.r#type.repeats() { "*" } else { step });
         match (from.map(|it| &old.children()[it]), to.map(|it| &new.children()[it])) {
             (Some(old), Some(new)) => item(changes, &path, old, new),
+            (None, Some(_)) if new.r#type == ItemType::Choice => {
+                changes.add(format!("{subject} gains an alternative"), Effect::LOOSER)
+            }
             (None, Some(added)) => {
-                let effect = match (added.mandatory, old.allow_unknown_keys && added.r#type != ItemType::Ignore) {
+                let effect = match (
+                    added.mandatory,
+                    (old.allow_unknown_keys || old.allow_more_elements) && added.r#type != ItemType::Ignore,
+                ) {
                     (true, _) => Effect::Breaking("It is mandatory, so today's messages are refused."),
                     (_, true) => Effect::Breaking("Messages that already have this key are now held to its type."),
                     _ => Effect::LOOSER,
@@ -51,7 +57,7 @@ fn item(changes: &mut Changes, path: &str, old: &Item, new: &Item) {
                 changes.add(format!("{path} is added, as {}", added.r#type.name()), effect);
             }
             (Some(removed), None) => {
-                let effect = match (new.allow_unknown_keys, removed.stored().next()) {
+                let effect = match (new.allow_unknown_keys || new.allow_more_elements, removed.stored().next()) {
                     (false, _) => Effect::Breaking("Messages that have it are refused."),
                     (_, Some(_)) => Effect::Breaking("Its values are no longer stored."),
                     _ => Effect::LOOSER,
@@ -82,10 +88,13 @@ fn setting(step: Step<'_>, old: &Item, new: &Item) -> Effect<'static> {
             Effect::unless(holds_all, "The new type does not take and store every value of the old.")
         }
         "mandatory" => Effect::unless(!step.is_on(true), "Messages without it are refused."),
-        "nullable" | "allowUnknownKeys" => Effect::unless(step.is_on(false), REFUSES),
-        "minimum" | "minLength" => Effect::unless(is_wider(std::cmp::Ordering::Less), REFUSES),
-        "maximum" | "maxLength" => Effect::unless(is_wider(std::cmp::Ordering::Greater), REFUSES),
-        "pattern" => Effect::unless(step.new.is_none(), REFUSES),
+        "utcOnly" => Effect::unless(!step.is_on(false), REFUSES),
+        "nullable" | "allowUnknownKeys" | "allowMoreElements" | "allowOtherTypes" => {
+            Effect::unless(step.is_on(false), REFUSES)
+        }
+        "minimum" | "exclusiveMinimum" | "minLength" => Effect::unless(is_wider(std::cmp::Ordering::Less), REFUSES),
+        "maximum" | "exclusiveMaximum" | "maxLength" => Effect::unless(is_wider(std::cmp::Ordering::Greater), REFUSES),
+        "pattern" | "multipleOf" => Effect::unless(step.new.is_none(), REFUSES),
         "allowedValues" => Effect::unless(step.allows_more(), REFUSES),
         "transforms" => Effect::Breaking("A changed fx alters the values that are stored."),
         "unit" | "signedBits" => Effect::Breaking("The same message is stored as other values."),

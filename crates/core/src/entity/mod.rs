@@ -9,6 +9,7 @@ mod reverse;
 use std::borrow::Cow;
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
@@ -26,7 +27,8 @@ pub const TYPE_KEY: &str = "type";
 /// From the names of columns to other names, in order.
 pub type Mapping = IndexMap<String, String>;
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(inline)]
 #[serde(rename_all = "camelCase")]
 pub struct Entity {
     pub name: String,
@@ -57,7 +59,7 @@ pub struct Entity {
 }
 
 /// A table, with what a document takes from it.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Source {
     pub table: String,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -79,7 +81,7 @@ pub struct Source {
     pub gluesync: String,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, VariantArray)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, VariantArray, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Shape {
     #[default]
@@ -89,7 +91,7 @@ pub enum Shape {
 }
 
 /// By default, the entity's name and the table's key, with `::` between them.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct KeyRule {
     #[serde(skip_serializing_if = "is_default")]

@@ -66,6 +66,11 @@ impl<'a> Parser<'a> {
         self.position
     }
 
+    /// Goes to where it has been before.
+    pub fn return_to(&mut self, position: usize) {
+        self.position = position;
+    }
+
     /// What has been read since `start`.
     pub fn since(&self, start: usize) -> &'a str {
         &self.text[start..self.position]

@@ -4,6 +4,7 @@ mod identity;
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::de::{Deserializer, EnumAccess, VariantAccess, Visitor};
 use serde::{Deserialize, Serialize};
 use strum::VariantNames;
@@ -20,7 +21,7 @@ use crate::project::Context;
 use crate::staging::Staging;
 use crate::table::{Fielded, Table};
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Model {
     Payload(Schema),

@@ -54,6 +54,9 @@ impl Checker {
         self.sizes(item, at);
         self.contents(item, at);
         Scalar::compile(item, at, &mut self.problems);
+        if item.r#type == ItemType::Map {
+            Scalar::compile(&item.keys(), at, &mut self.problems);
+        }
         for (child, at) in item.children_at(at) {
             self.item(child, Some(item.r#type), &at, depth + 1);
         }
@@ -78,7 +81,7 @@ impl Checker {
         }
         let at = at.join(Setting::Name.key());
         if item.name.trim().is_empty() {
-            let fix = item.key.as_deref().map(|key| Fix::set(self.names.take(&names::from_key(key))));
+            let fix = item.key.as_deref().map(|key| Fix::set(self.names.take(&names::name_for_key(key))));
             self.error(Code::Missing, at, "Give this item a name: the column that it is stored in.", fix);
         } else if self.seen_names.insert(item.name.to_lowercase()) {
             self.printable(&item.name, at);
@@ -124,6 +127,9 @@ impl Checker {
             ItemType::Object => Some("Add an item to this object, or let it allow unknown keys."),
             ItemType::List => Some("Add the item that this collection repeats."),
             ItemType::Tuple => Some("Add an item to this collection."),
+            ItemType::Map => Some("Add the item that each key has."),
+            // With none it takes only null, or forbids its key.
+            ItemType::Choice if !item.may_be_absent() => Some("Add an item for each alternative."),
             _ => None,
         };
         if let Some(message) = if_empty.filter(|_| item.children().is_empty()) {
@@ -152,11 +158,11 @@ impl Checker {
                 self.payload_timestamp(item, &at, marked, under_absent);
                 marked = marked.or(Some(item));
             }
-            if item.r#type == ItemType::List {
+            if item.r#type.repeats() {
                 lists.push((item, at));
             } else {
                 let children: Vec<_> = item.children_at(&at).collect();
-                let may_be_absent = under_absent || item.may_be_absent();
+                let may_be_absent = under_absent || item.may_be_absent() || item.r#type == ItemType::Choice;
                 pending.extend(children.into_iter().rev().map(|(child, at)| (child, at, may_be_absent)));
             }
         }
@@ -182,6 +188,10 @@ impl Checker {
                 "The payload timestamp cannot be null.",
                 Fix::Remove,
             );
+        }
+        if item.allow_other_types {
+            let message = "The payload timestamp cannot be of another type.";
+            self.error(Code::PayloadTimestamp, at.join(Setting::AllowOtherTypes.key()), message, Fix::Remove);
         }
         if let Some(other) = other {
             let message =

@@ -26,6 +26,8 @@ pub enum Coding {
     Hex(Option<u32>),
     Unix(Spelling, TimeUnit),
     Rfc3339,
+    /// RFC 3339 with `T` and `Z`.
+    Utc,
 }
 
 /// Whether the payload has a JSON number or a JSON string.
@@ -45,13 +47,19 @@ pub(super) enum Miscoded {
 }
 
 impl Coding {
-    /// None for the types that are not stored.
+    /// None for containers, and for what is ignored.
     pub fn of(item: &Item) -> Option<Self> {
         let unit = item.unit.unwrap_or_default();
         Some(match item.r#type {
-            ItemType::Object | ItemType::List | ItemType::Tuple | ItemType::Ignore => return None,
+            ItemType::Object
+            | ItemType::List
+            | ItemType::Tuple
+            | ItemType::Map
+            | ItemType::Choice
+            | ItemType::Ignore => return None,
             ItemType::TimestampInteger => Self::Unix(Spelling::Number, unit),
             ItemType::TimestampText => Self::Unix(Spelling::Text, unit),
+            ItemType::TimestampRfc3339 if item.utc_only => Self::Utc,
             ItemType::TimestampRfc3339 => Self::Rfc3339,
             ItemType::Text => Self::Text,
             ItemType::Boolean => Self::Boolean,
@@ -83,7 +91,10 @@ impl Coding {
                 let count = integer(spelling, token)?;
                 take(Value::UnixTime(Time::from_unix(count, unit)?, count))
             }
-            (Self::Rfc3339, Token::Text(text)) => take(Value::Time(Time::parse(text.as_bytes())?)),
+            (Self::Utc, Token::Text(text)) if !text.ends_with('Z') || !text.contains('T') => {
+                return Err(Miscoded::Unlike);
+            }
+            (Self::Rfc3339 | Self::Utc, Token::Text(text)) => take(Value::Time(Time::parse(text.as_bytes())?)),
             _ => return Err(Miscoded::Unlike),
         })
     }
@@ -116,6 +127,7 @@ impl Coding {
             Self::Unix(Spelling::Number, _) => "a Unix timestamp as an integer",
             Self::Unix(Spelling::Text, _) => "a Unix timestamp as text",
             Self::Rfc3339 => "an RFC 3339 timestamp such as 2023-11-14T22:13:20Z",
+            Self::Utc => "a timestamp in UTC such as 2023-11-14T22:13:20Z",
         }
     }
 }

@@ -9,6 +9,7 @@ use super::{Address, Family, Item, ItemType, Setting};
 use crate::formerly::Formerly;
 use crate::literal::Literal;
 use crate::project::unused_name;
+use crate::table::FieldType;
 
 /// A move by keyboard.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -32,7 +33,7 @@ impl Item {
         let (index, mut item) = (container.children().len(), Self::new(r#type));
         // In an object the name is suggested once the key is typed.
         if r#type.is_stored() && container.r#type != ItemType::Object {
-            item.name = Names::of(self).take(&names::from_key(self.nearest_key(parent).unwrap_or_default()));
+            item.name = Names::of(self).take(&names::name_for_key(self.nearest_key(parent).unwrap_or_default()));
         }
         self.get_mut(parent)?.insert(index, item);
         Some(parent.child(index))
@@ -99,15 +100,14 @@ impl Item {
     pub fn mark_payload_timestamp(&mut self, address: &Address) -> Option<()> {
         self.unmark_rows_of(Some(&address.0));
         let item = self.get_mut(address)?;
-        (item.payload_timestamp, item.mandatory, item.nullable) = (true, true, false);
+        (item.payload_timestamp, item.mandatory, item.nullable, item.allow_other_types) = (true, true, false, false);
         Some(())
     }
 
     /// `way` leads on to the item, if that is in this one. Lists beside its own make other rows, and keep their marks.
     fn unmark_rows_of(&mut self, way: Option<&[usize]>) {
         let enters_list = |way: &[usize]| {
-            (0..way.len())
-                .any(|depth| self.get(&Address(way[..depth].to_vec())).is_some_and(|it| it.r#type == ItemType::List))
+            (0..way.len()).any(|depth| self.get(&Address(way[..depth].to_vec())).is_some_and(|it| it.r#type.repeats()))
         };
         if way.is_some_and(|way| !enters_list(way)) {
             return self.for_each_mut(&mut |item| item.payload_timestamp = false);
@@ -115,7 +115,7 @@ impl Item {
         self.payload_timestamp = false;
         for (index, child) in self.children_mut().iter_mut().enumerate() {
             let way = way.and_then(|way| way.strip_prefix(&[index]));
-            if way.is_some() || child.r#type != ItemType::List {
+            if way.is_some() || !child.r#type.repeats() {
                 child.unmark_rows_of(way);
             }
         }
@@ -145,7 +145,7 @@ impl Item {
         }
         if r#type.is_stored() && item.name.is_empty() && needs_no_key {
             self.get_mut(address)?.name =
-                Names::of(self).take(&names::from_key(self.nearest_key(address).unwrap_or_default()));
+                Names::of(self).take(&names::name_for_key(self.nearest_key(address).unwrap_or_default()));
         }
         self.suggest_name(address)
     }
@@ -153,7 +153,7 @@ impl Item {
     fn suggest_name(&mut self, address: &Address) -> Option<()> {
         let item = self.get(address)?;
         if let Some(key) = item.key.as_deref().filter(|_| item.r#type.is_stored() && item.name.is_empty()) {
-            self.get_mut(address)?.name = Names::of(self).take(&names::from_key(key));
+            self.get_mut(address)?.name = Names::of(self).take(&names::name_for_key(key));
         }
         Some(())
     }
@@ -162,19 +162,20 @@ impl Item {
     fn insert(&mut self, index: usize, mut child: Self) {
         let key = child.key.take().or_else(|| child.has(Setting::Name).then(|| child.name.clone()));
         match self.r#type {
-            ItemType::List => self.element = Some(Box::new(Self { mandatory: true, ..child })),
+            ItemType::List | ItemType::Map => self.element = Some(Box::new(Self { mandatory: true, ..child })),
             ItemType::Object => {
                 let is_taken = |key: &str| self.items.iter().any(|item| item.key.as_deref() == Some(key));
                 child.key = key.map(|key| unused_name(&key, is_taken));
                 self.items.insert(index, child);
             }
+            ItemType::Choice => self.items.insert(index, Self { mandatory: true, ..child }),
             _ => self.items.insert(index, child),
         }
     }
 
     /// Fits the children of what was a container of type `old` into the container that this now is.
     fn rehouse_children(&mut self, old: ItemType) {
-        if old == self.r#type || self.r#type.family() != Family::Container {
+        if old == self.r#type || (old.repeats() && self.r#type.repeats()) || self.r#type.family() != Family::Container {
             return;
         }
         let mut children = mem::take(&mut self.items);
@@ -185,7 +186,7 @@ impl Item {
             }
             element => children.extend(element.map(|element| *element)),
         }
-        if self.r#type == ItemType::List && !children.is_empty() {
+        if self.r#type.repeats() && !children.is_empty() {
             children = vec![Self { items: children, allow_unknown_keys: self.allow_unknown_keys, ..Self::new(old) }];
         }
         for (index, child) in children.into_iter().enumerate() {
@@ -202,8 +203,15 @@ impl Item {
             Literal::Text(_) => old.family() == r#type.family(),
             Literal::Boolean(_) => false,
         };
-        self.minimum.take_if(|bound| !keeps(bound));
-        self.maximum.take_if(|bound| !keeps(bound));
+        for bound in [
+            &mut self.minimum,
+            &mut self.maximum,
+            &mut self.exclusive_minimum,
+            &mut self.exclusive_maximum,
+            &mut self.multiple_of,
+        ] {
+            bound.take_if(|bound| !keeps(bound));
+        }
         if old.family() != r#type.family() {
             (self.min_length, self.max_length) = (None, None);
             for value in &mut self.allowed_values {
@@ -216,6 +224,10 @@ impl Item {
 impl Literal {
     /// What someone typed as a bound or an allowed value of an item.
     pub fn typed_for(r#type: ItemType, text: &str) -> Self {
-        if r#type == ItemType::Text { Self::Text(text.to_owned()) } else { Self::typed(text) }
+        match r#type {
+            ItemType::Text => Self::Text(text.to_owned()),
+            ItemType::Boolean => FieldType::Boolean.literal(text),
+            _ => Self::typed(text),
+        }
     }
 }

@@ -2,16 +2,17 @@
 
 use std::ops::Not;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Address, ItemType};
+use super::{Address, ItemType, JsonType, Setting};
 use crate::formerly::Formerly;
 use crate::literal::{Literal, Number};
 use crate::text::yes;
 use crate::value::TimeUnit;
 
 /// Which of the optional fields apply to a type is up to [`ItemType::takes`].
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[expect(clippy::struct_excessive_bools, reason = "they are the independent switches of the file format")]
 pub struct Item {
@@ -29,6 +30,9 @@ pub struct Item {
     pub unit: Option<TimeUnit>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub signed_bits: Option<u32>,
+    /// Whether an RFC 3339 time must be written with `T` and `Z`.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub utc_only: bool,
     #[serde(default, skip_serializing_if = "Not::not")]
     pub payload_timestamp: bool,
     #[serde(default = "yes", skip_serializing_if = "bool::clone")]
@@ -37,10 +41,22 @@ pub struct Item {
     pub nullable: bool,
     #[serde(default, skip_serializing_if = "Not::not")]
     pub allow_unknown_keys: bool,
+    /// Whether elements may follow those of a tuple. They are not stored.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub allow_more_elements: bool,
+    /// Whether a value of another JSON type passes. It is not stored.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub allow_other_types: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub minimum: Option<Literal>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub maximum: Option<Literal>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exclusive_minimum: Option<Literal>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exclusive_maximum: Option<Literal>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub multiple_of: Option<Literal>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub min_length: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -60,13 +76,13 @@ pub struct Item {
     pub description: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub items: Vec<Item>,
-    /// The element of a list.
+    /// The element of a list, or the value of a map.
     #[serde(rename = "item", skip_serializing_if = "Option::is_none")]
     pub element: Option<Box<Item>>,
 }
 
 /// value × `scale` + `offset`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Transform {
     pub scale: Number,
@@ -88,12 +104,18 @@ impl Item {
             r#type,
             unit: None,
             signed_bits: None,
+            utc_only: false,
             payload_timestamp: false,
             mandatory: true,
             nullable: false,
             allow_unknown_keys: false,
+            allow_more_elements: false,
+            allow_other_types: false,
             minimum: None,
             maximum: None,
+            exclusive_minimum: None,
+            exclusive_maximum: None,
+            multiple_of: None,
             min_length: None,
             max_length: None,
             pattern: String::new(),
@@ -109,21 +131,39 @@ impl Item {
 
     /// Whether a message may have no value for this item.
     pub fn may_be_absent(&self) -> bool {
-        !self.mandatory || self.nullable
+        !self.mandatory || self.nullable || self.allow_other_types
+    }
+
+    /// Whether its rules are about values of this JSON type.
+    pub fn has_type(&self, json_type: JsonType) -> bool {
+        match self.r#type.json_type() {
+            Some(own) => own == json_type,
+            None => self.r#type == ItemType::Ignore || self.items.iter().any(|it| it.may_take(json_type)),
+        }
+    }
+
+    /// Whether some value of this JSON type could pass.
+    pub fn may_take(&self, json_type: JsonType) -> bool {
+        self.allow_other_types || (self.nullable && json_type == JsonType::Null) || self.has_type(json_type)
+    }
+
+    /// The rules that the keys of a map keep.
+    pub fn keys(&self) -> Self {
+        Self { pattern: self.pattern.clone(), ..Self::new(ItemType::Text) }
     }
 
     pub fn children(&self) -> &[Self] {
         match self.r#type {
-            ItemType::List => self.element.as_deref().map_or(&[], std::slice::from_ref),
-            ItemType::Object | ItemType::Tuple => &self.items,
+            of if of.takes(Setting::Item) => self.element.as_deref().map_or(&[], std::slice::from_ref),
+            of if of.takes(Setting::Items) => &self.items,
             _ => &[],
         }
     }
 
     pub fn children_mut(&mut self) -> &mut [Self] {
         match self.r#type {
-            ItemType::List => self.element.as_deref_mut().map_or(&mut [], std::slice::from_mut),
-            ItemType::Object | ItemType::Tuple => &mut self.items,
+            of if of.takes(Setting::Item) => self.element.as_deref_mut().map_or(&mut [], std::slice::from_mut),
+            of if of.takes(Setting::Items) => &mut self.items,
             _ => &mut [],
         }
     }

@@ -8,6 +8,7 @@ mod changes;
 mod check;
 mod coding;
 mod edit;
+mod example;
 mod infer;
 mod item;
 mod item_type;
@@ -20,6 +21,7 @@ mod storage;
 mod validator;
 mod walk;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::address::Address;
@@ -27,12 +29,13 @@ pub use self::changes::{record_renames, retyped_columns};
 pub use self::check::{DEPTH_LIMIT, check};
 pub use self::coding::{Coding, Spelling};
 pub use self::edit::Move;
+pub use self::example::EXAMPLES_LIMIT;
 pub use self::infer::Inference;
 pub use self::item::{Item, Transform};
-pub use self::item_type::{Family, ItemType};
-pub(crate) use self::names::Names;
+pub use self::item_type::{Family, ItemType, JsonType};
+pub use self::names::{Names, name_all, name_for_key};
 pub use self::rows::{Row, RowSink};
-pub use self::scalar::{Bounds, Scalar, preview};
+pub use self::scalar::{Bounds, Pattern, Scalar, Steps, preview};
 pub use self::setting::Setting;
 pub use self::storage::storage_table;
 pub use self::validator::Validator;
@@ -44,7 +47,8 @@ pub const SAMPLES_LIMIT: u32 = 64 << 10;
 /// The widths at which hexadecimal text can be read as two's complement.
 pub const SIGNED_BITS: [u32; 4] = [8, 16, 32, 64];
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(inline)]
 #[serde(rename_all = "camelCase")]
 pub struct Schema {
     pub name: String,

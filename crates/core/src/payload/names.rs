@@ -3,14 +3,14 @@
 use heck::ToSnakeCase;
 use rustc_hash::FxHashMap;
 
-use super::Item;
+use super::{Family, Item, ItemType};
 
 /// Leaves room for a number within the 63 bytes that PostgreSQL allows a name.
 const LONGEST: usize = 56;
 
 /// The item names that are taken. Databases differ on case, so names must differ by more than that.
 #[derive(Default)]
-pub(crate) struct Names {
+pub struct Names {
     /// Each with the next number worth trying after it.
     taken: FxHashMap<String, u32>,
 }
@@ -34,7 +34,7 @@ impl Names {
 }
 
 /// The name that a key suggests: `batteryLevel` gives `battery_level`.
-pub(super) fn from_key(key: &str) -> String {
+pub fn name_for_key(key: &str) -> String {
     let mut name = key.to_snake_case();
     name.drain(..name.ceil_char_boundary(name.len().saturating_sub(LONGEST)));
     match name.chars().next() {
@@ -46,15 +46,16 @@ pub(super) fn from_key(key: &str) -> String {
 
 /// Whether `name` is what `key` would have suggested, perhaps with a number to keep it apart.
 pub(super) fn is_suggested(name: &str, key: &str) -> bool {
-    let number = name.strip_prefix(&from_key(key));
+    let number = name.strip_prefix(&name_for_key(key));
     number.is_some_and(|rest| rest.is_empty() || rest.strip_prefix('_').is_some_and(|n| n.parse::<u32>().is_ok()))
 }
 
-/// Names every stored item after its key and, where that is not enough to tell it from others, the keys above it.
-pub(super) fn name_all(root: &mut Item) {
+/// Names each stored item that has no name after its key and, where that is not enough to tell it from others, the keys above it.
+pub fn name_all(root: &mut Item) {
     let mut lineages = Vec::new();
-    collect_lineages(root, &mut Vec::new(), &mut lineages);
-    let wish = |lineage: &[String], length: usize| from_key(&lineage[lineage.len().saturating_sub(length)..].join("_"));
+    collect_lineages(root, &[], &mut lineages);
+    let wish =
+        |lineage: &[String], length: usize| name_for_key(&lineage[lineage.len().saturating_sub(length)..].join("_"));
     let mut wishes: Vec<String> = lineages.iter().map(|lineage| wish(lineage, 1)).collect();
     for length in 2..=4 {
         let mut counts: FxHashMap<String, usize> = FxHashMap::default();
@@ -67,27 +68,32 @@ pub(super) fn name_all(root: &mut Item) {
             }
         }
     }
-    let (mut names, mut wishes) = (Names::default(), wishes.iter());
+    let (mut names, mut wishes) = (Names::of(root), wishes.iter());
     root.for_each_mut(&mut |item| {
-        if item.r#type.is_stored() {
-            item.name = wishes.next().map(|wish| names.take(wish)).unwrap_or_default();
+        if let Some(wish) = item.r#type.is_stored().then(|| wishes.next()).flatten().filter(|_| item.name.is_empty()) {
+            item.name = names.take(wish);
         }
     });
 }
 
 /// For each stored item, the keys and tuple positions that lead to it.
-fn collect_lineages(item: &Item, above: &mut Vec<String>, lineages: &mut Vec<Vec<String>>) {
+fn collect_lineages(item: &Item, above: &[String], lineages: &mut Vec<Vec<String>>) {
+    let with = |step: Option<String>| above.iter().cloned().chain(step).collect::<Vec<_>>();
     if item.r#type.is_stored() {
-        lineages.push(above.clone());
+        lineages.push(if item.r#type == ItemType::Map { suffixed(above, "key") } else { above.to_vec() });
     }
     for (index, child) in item.children().iter().enumerate() {
-        let depth = above.len();
-        match item.r#type {
-            super::ItemType::Tuple if depth == 0 => above.push(format!("value_{}", index + 1)),
-            super::ItemType::Tuple => above.push((index + 1).to_string()),
-            _ => above.extend(child.key.clone()),
-        }
-        collect_lineages(child, above, lineages);
-        above.truncate(depth);
+        let lineage = match item.r#type {
+            ItemType::Tuple if above.is_empty() => with(Some(format!("value_{}", index + 1))),
+            ItemType::Tuple => with(Some((index + 1).to_string())),
+            ItemType::Choice if child.r#type.family() != Family::Container => suffixed(above, child.r#type.family().into()),
+            _ => with(child.key.clone()),
+        };
+        collect_lineages(child, &lineage, lineages);
     }
+}
+
+fn suffixed(lineage: &[String], suffix: &str) -> Vec<String> {
+    let (last, above) = lineage.split_last().map_or(("", lineage), |(last, above)| (last, above));
+    above.iter().cloned().chain([format!("{last}_{suffix}")]).collect()
 }

@@ -112,7 +112,30 @@ struct Fill {
     previous: Option<usize>,
 }
 
+/// How far the frames had come.
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    frame: usize,
+    last_fill: Option<usize>,
+    lengths: [usize; 3],
+}
+
 impl Frames {
+    /// `frame` is the one that takes the values.
+    pub fn mark(&self, frame: usize) -> Mark {
+        let last_fill = self.opened.get(frame).and_then(|frame| frame.last_fill);
+        Mark { frame, last_fill, lengths: [self.opened.len(), self.fills.len(), self.text.len()] }
+    }
+
+    pub fn return_to(&mut self, Mark { frame, last_fill, lengths: [opened, fills, text] }: Mark) {
+        self.opened.truncate(opened);
+        self.fills.truncate(fills);
+        self.text.truncate(text);
+        if let Some(frame) = self.opened.get_mut(frame) {
+            frame.last_fill = last_fill;
+        }
+    }
+
     pub fn clear(&mut self) {
         self.opened.clear();
         self.fills.clear();

@@ -11,16 +11,22 @@ pub enum Setting {
     Name,
     Unit,
     SignedBits,
+    UtcOnly,
     PayloadTimestamp,
     AllowUnknownKeys,
+    AllowMoreElements,
     Minimum,
     Maximum,
+    ExclusiveMinimum,
+    ExclusiveMaximum,
+    MultipleOf,
     MinLength,
     MaxLength,
     Pattern,
     AllowedValues,
     Transforms,
     UnitOfMeasure,
+    AllowOtherTypes,
     Items,
     Item,
 }
@@ -41,12 +47,19 @@ impl ItemType {
             Setting::PayloadTimestamp => family == Family::Time,
             Setting::AllowUnknownKeys => self == Self::Object,
             Setting::Minimum | Setting::Maximum => matches!(family, Family::Number | Family::Time),
-            Setting::MinLength | Setting::MaxLength => matches!(self, Self::Text | Self::List),
-            Setting::Pattern => self == Self::Text,
-            Setting::AllowedValues => matches!(family, Family::Number | Family::Text),
-            Setting::Transforms | Setting::UnitOfMeasure => family == Family::Number,
-            Setting::Items => matches!(self, Self::Object | Self::Tuple),
-            Setting::Item => self == Self::List,
+            Setting::UtcOnly => self == Self::TimestampRfc3339,
+            Setting::AllowMoreElements => self == Self::Tuple,
+            Setting::AllowOtherTypes => self != Self::Ignore,
+            Setting::MinLength | Setting::MaxLength => self == Self::Text || self.repeats(),
+            Setting::Pattern => matches!(self, Self::Text | Self::Map),
+            Setting::AllowedValues => self == Self::Boolean || matches!(family, Family::Number | Family::Text),
+            Setting::ExclusiveMinimum
+            | Setting::ExclusiveMaximum
+            | Setting::MultipleOf
+            | Setting::Transforms
+            | Setting::UnitOfMeasure => family == Family::Number,
+            Setting::Items => matches!(self, Self::Object | Self::Tuple | Self::Choice),
+            Setting::Item => self.repeats(),
         }
     }
 }
@@ -68,6 +81,12 @@ impl Item {
             Setting::Transforms => !self.transforms.is_empty(),
             Setting::UnitOfMeasure => !self.unit_of_measure.is_empty(),
             Setting::Items => !self.items.is_empty(),
+            Setting::UtcOnly => self.utc_only,
+            Setting::AllowMoreElements => self.allow_more_elements,
+            Setting::AllowOtherTypes => self.allow_other_types,
+            Setting::ExclusiveMinimum => self.exclusive_minimum.is_some(),
+            Setting::ExclusiveMaximum => self.exclusive_maximum.is_some(),
+            Setting::MultipleOf => self.multiple_of.is_some(),
             Setting::Item => self.element.is_some(),
         }
     }
@@ -88,6 +107,12 @@ impl Item {
             Setting::Transforms => self.transforms.clear(),
             Setting::UnitOfMeasure => self.unit_of_measure.clear(),
             Setting::Items => self.items.clear(),
+            Setting::UtcOnly => self.utc_only = false,
+            Setting::AllowMoreElements => self.allow_more_elements = false,
+            Setting::AllowOtherTypes => self.allow_other_types = false,
+            Setting::ExclusiveMinimum => self.exclusive_minimum = None,
+            Setting::ExclusiveMaximum => self.exclusive_maximum = None,
+            Setting::MultipleOf => self.multiple_of = None,
             Setting::Item => self.element = None,
         }
     }

@@ -18,7 +18,9 @@ pub fn storage_table(schema: &Schema) -> Table {
 }
 
 fn add_fields(item: &Item, is_in_every_row: bool, fields: &mut Vec<Field>) {
-    let mandatory = is_in_every_row && !item.may_be_absent();
+    // A message whose lists are empty still gives a row.
+    let mandatory =
+        is_in_every_row && !item.may_be_absent() && !item.r#type.repeats() && item.r#type != ItemType::Choice;
     if item.r#type.is_stored() {
         let description = match (item.description.as_str(), item.unit_of_measure.as_str()) {
             (text, "") | ("", text) => text.to_owned(),
@@ -31,9 +33,8 @@ fn add_fields(item: &Item, is_in_every_row: bool, fields: &mut Vec<Field>) {
             ..Field::new(&item.name, field_type(item))
         });
     }
-    // A message whose lists are empty still gives a row.
     for child in item.children() {
-        add_fields(child, mandatory && item.r#type != ItemType::List, fields);
+        add_fields(child, mandatory, fields);
     }
 }
 
@@ -45,7 +46,7 @@ pub(super) fn field_type(item: &Item) -> FieldType {
         Some(Coding::Hex(None)) if item.transforms.is_empty() => FieldType::Decimal(Some((20, 0))),
         Some(Coding::Integer(_) | Coding::Hex(_) | Coding::Decimal(_)) => FieldType::Decimal(None),
         Some(Coding::Unix(_, unit)) => FieldType::Instant(Some(unit.decimals().into())),
-        Some(Coding::Rfc3339) => FieldType::Instant(Some(9)),
+        Some(Coding::Rfc3339 | Coding::Utc) => FieldType::Instant(Some(9)),
         Some(Coding::Text) | None => FieldType::Text,
     }
 }

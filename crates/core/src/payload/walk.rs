@@ -6,7 +6,7 @@ use strum::EnumCount;
 use super::plan::{Leaf, List, Node, Object, Plan, Shape, Tuple};
 use super::rows::Frames;
 use super::scalar::explain_length;
-use crate::input::parser::{Parsed, Parser, Scratch};
+use crate::input::parser::{Parsed, Parser, Scratch, Token};
 use crate::path::Path;
 use crate::report::Rule;
 use crate::wording::{counted, excerpt, intended, quoted};
@@ -62,6 +62,8 @@ impl Findings {
 enum Trail<'a> {
     Top,
     Key(&'a Trail<'a>, &'a str),
+    /// A key as the message has it, with its quotes and its colon.
+    Written(&'a Trail<'a>, &'a str),
     Index(&'a Trail<'a>, usize),
 }
 
@@ -70,6 +72,9 @@ impl Trail<'_> {
         match *self {
             Self::Top => Path::default(),
             Self::Key(above, key) => above.path().join(key),
+            Self::Written(above, key) => {
+                above.path().join(&*serde_json::from_str::<String>(key.trim_end_matches(':')).unwrap_or_default())
+            }
             Self::Index(above, index) => above.path().join(index),
         }
     }
@@ -92,6 +97,17 @@ impl Walk<'_> {
             (Shape::Tuple(tuple), b'[') => self.tuple(node, tuple, trail),
             (Shape::Ignore, _) => self.json.skip(),
             (_, b'n') if node.nullable => self.json.null(),
+            (_, first) => self.other(node, first, trail),
+        }
+    }
+
+    /// The rarer shapes, kept out of the way of the common ones.
+    #[inline(never)]
+    fn other(&mut self, node: &Node, first: u8, trail: &Trail<'_>) -> Parsed<()> {
+        match (&node.shape, first) {
+            _ if node.passes_over(first) => self.json.skip(),
+            (Shape::Map(key, values), b'{') => self.map(node, key, values, trail),
+            (Shape::Choice(alternatives), _) => self.choice(node, alternatives, first, trail),
             _ => self.mismatch(node, trail),
         }
     }
@@ -113,8 +129,10 @@ impl Walk<'_> {
             }
             return Ok(());
         };
-        let found = self.json.since(start);
-        self.find(fault.rule(), node, start, trail, &|| leaf.scalar.explain(fault, &describe(found)));
+        if !node.passes_over(first) {
+            let found = self.json.since(start);
+            self.find(fault.rule(), node, start, trail, &|| leaf.scalar.explain(fault, &describe(found)));
+        }
         Ok(())
     }
 
@@ -196,10 +214,72 @@ impl Walk<'_> {
         for index in length..tuple.mandatory {
             self.missing(&tuple.elements[index], start, &Trail::Index(trail, index));
         }
-        if length > tuple.elements.len() {
+        if length > tuple.elements.len() && !tuple.allows_more {
             let explain = || format!("expected {}, found {length}", counted(tuple.elements.len(), "element"));
             self.find(Rule::Length, node, start, trail, &explain);
         }
+        Ok(())
+    }
+
+    fn map(&mut self, node: &Node, key: &Leaf, values: &List, trail: &Trail<'_>) -> Parsed<()> {
+        let start = self.json.position();
+        let mut length = 0;
+        let mut has_more = self.json.open(b'}');
+        while has_more {
+            self.in_frame(values.scope, |walk| walk.entry(node, key, &values.element, trail))?;
+            length += 1;
+            has_more = self.json.has_more(b'}')?;
+        }
+        if !values.length.contains(&length) {
+            self.find(Rule::Length, node, start, trail, &|| explain_length(&values.length, length, "key"));
+        }
+        Ok(())
+    }
+
+    fn entry(&mut self, node: &Node, key: &Leaf, value: &Node, trail: &Trail<'_>) -> Parsed<()> {
+        self.json.peek();
+        let (start, Findings { scratch, frames, .. }) = (self.json.position(), &mut *self.findings);
+        let from = frames.text.len();
+        let read = key.scalar.read(Token::Text(self.json.key(scratch)?), self.wanted.rows.then_some(&mut frames.text));
+        let written = self.json.since(start);
+        let trail = Trail::Written(trail, written);
+        match read {
+            Ok(()) if self.wanted.rows => frames.fill(self.frame, key.slot, from),
+            Ok(()) => {}
+            Err(fault) => {
+                let found = || format!("the key {}", describe(written.trim_end_matches(':').trim_end()));
+                self.find(fault.rule(), node, start, &trail, &|| key.scalar.explain(fault, &found()));
+            }
+        }
+        self.value(value, &trail)
+    }
+
+    /// Takes the first alternative that fits, or else has the findings of the closest. They are tried without words, and
+    /// only words need a second walk, so nested choices do not multiply the work.
+    fn choice(&mut self, node: &Node, alternatives: &[Node], first: u8, trail: &Trail<'_>) -> Parsed<()> {
+        let (start, wanted, mark) = (self.json.position(), self.wanted, self.findings.frames.mark(self.frame));
+        let before = (self.findings.total, self.findings.counts);
+        let mut closest = None;
+        for alternative in alternatives.iter().filter(|alternative| alternative.may_take(first)) {
+            self.json.return_to(start);
+            self.wanted.listed = 0;
+            self.value(alternative, trail)?;
+            self.wanted = wanted;
+            let after = (self.findings.total, self.findings.counts);
+            if after.0 == before.0 {
+                return Ok(());
+            }
+            closest = closest.filter(|&((total, _), _)| total <= after.0).or(Some((after, alternative)));
+            (self.findings.total, self.findings.counts) = before;
+            self.findings.frames.return_to(mark);
+        }
+        let Some((after, alternative)) = closest else { return self.mismatch(node, trail) };
+        if self.findings.listed.len() < wanted.listed {
+            self.json.return_to(start);
+            return self.value(alternative, trail);
+        }
+        (self.findings.total, self.findings.counts) = after;
+        self.wanted.rows = false;
         Ok(())
     }
 

@@ -9,6 +9,7 @@ mod parser;
 mod tokens;
 mod types;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{EnumString, VariantArray, VariantNames};
 
@@ -22,7 +23,18 @@ pub use self::types::{Declared, Fidelity};
 pub const DATABASE_HEADER: &str = "SQLite format 3\0";
 
 #[derive(
-    Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, EnumString, VariantArray, VariantNames,
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    EnumString,
+    VariantArray,
+    VariantNames,
+    JsonSchema,
 )]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]

@@ -1,5 +1,6 @@
 //! What follows from a broken rule: for the row, and for the delivery.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
@@ -8,7 +9,7 @@ use crate::report::Rule;
 use crate::text::is_default;
 
 /// The action and the threshold of some of an entity's rules. Each rule that it covers is counted on its own.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Handling {
     /// Without one, rules of any kind.
@@ -24,7 +25,7 @@ pub struct Handling {
     pub threshold: u32,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, VariantArray)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, VariantArray, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Action {
     #[default]

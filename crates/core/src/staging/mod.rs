@@ -8,6 +8,7 @@ mod infer;
 mod repair;
 mod sampling;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::handling::{Action, Handling};
@@ -18,7 +19,8 @@ use crate::table::{Check, Field, Key, Store, Table, TableName};
 use crate::tabular::Format;
 use crate::text::{is_default, yes};
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(inline)]
 pub struct Staging {
     pub name: String,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -33,7 +35,7 @@ pub struct Staging {
 }
 
 /// The rows of one file or sheet. A field with a formula is computed, and the others are delivered.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct StagingEntity {
     pub name: String,
@@ -67,7 +69,7 @@ pub struct StagingEntity {
 }
 
 /// The rows of another entity, or of the same one, that an entity's rows belong to.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Parent {
     pub from: Vec<String>,
@@ -82,7 +84,7 @@ pub struct Parent {
 }
 
 /// The periods in which the rows of each key hold. They include their start and not their end; an empty end is open.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Timeline {
     #[serde(default)]
     pub key: Vec<String>,

@@ -1,5 +1,6 @@
 //! How a table is written: logical delete, optimistic locking, and the mark of a change.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Family, Field, Table};
@@ -7,7 +8,7 @@ use crate::literal::Literal;
 use crate::text::is_default;
 
 /// A field that is a date and time needs no values: it is null until the row is deleted.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct LogicalDelete {
     pub field: String,
@@ -21,14 +22,14 @@ pub struct LogicalDelete {
     pub user_field: String,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Locking {
     pub field: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub increment: Increment,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Increment {
     /// By the generated statements.
@@ -37,7 +38,7 @@ pub enum Increment {
     Trigger,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct RecordChanged {
     pub field: String,
     pub inserted: Literal,

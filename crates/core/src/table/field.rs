@@ -1,5 +1,6 @@
 //! A field of a table, as it is written.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
@@ -8,7 +9,7 @@ use crate::formerly::Formerly;
 use crate::literal::Literal;
 use crate::text::is_default;
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[expect(clippy::struct_excessive_bools, reason = "they are the independent switches of the file format")]
 pub struct Field {
@@ -48,7 +49,7 @@ pub struct Field {
     pub description: String,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Counter {
     pub from: CounterSource,
@@ -67,7 +68,7 @@ pub struct Counter {
     pub increment: Option<i64>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, VariantArray)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, VariantArray, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum CounterSource {
     #[default]
@@ -78,7 +79,7 @@ pub enum CounterSource {
     Component,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Translation {
     /// The first stands in where another has no text.
     pub languages: Vec<String>,

@@ -14,6 +14,7 @@ mod store;
 mod sync_rule;
 mod value;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::behaviour::{Increment, Locking, LogicalDelete, RecordChanged, Suggestion};
@@ -33,7 +34,8 @@ use crate::sheet::Column;
 use crate::sql::Dialect;
 use crate::text::is_default;
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(inline)]
 #[serde(rename_all = "camelCase")]
 pub struct Table {
     pub name: String,
@@ -71,14 +73,14 @@ pub struct Table {
     pub scheduled_export: Option<ScheduledExport>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Key {
     #[serde(default, skip_serializing_if = "is_default")]
     pub name: String,
     pub fields: Vec<String>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Index {
     #[serde(default, skip_serializing_if = "is_default")]
     pub name: String,
@@ -93,7 +95,7 @@ pub struct Index {
     pub condition: String,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Check {
     #[serde(default, skip_serializing_if = "is_default")]
     pub name: String,

@@ -1,5 +1,6 @@
 //! A table's references to rows of other tables, or of itself.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
@@ -7,7 +8,7 @@ use super::{Table, TableName};
 use crate::tabular::folded;
 use crate::text::{is_default, yes};
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Relation {
     #[serde(default, skip_serializing_if = "is_default")]
@@ -28,7 +29,7 @@ pub struct Relation {
 }
 
 /// What happens to a row when the row that it refers to goes, or gets another key.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, VariantArray)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, VariantArray, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Action {
     #[default]

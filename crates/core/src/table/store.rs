@@ -1,5 +1,6 @@
 //! Where a table's rows live, and how those in Datastore get to a database that can be queried.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
@@ -7,7 +8,19 @@ use super::{Field, Fielded, Table};
 use crate::text::is_default;
 
 #[derive(
-    Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, EnumString, IntoStaticStr, VariantArray,
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    EnumString,
+    IntoStaticStr,
+    VariantArray,
+    JsonSchema,
 )]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
@@ -21,7 +34,7 @@ pub enum Store {
 }
 
 /// Where a project's Datastore data goes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, VariantArray)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, VariantArray, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Destination {
     CloudSql,
@@ -30,7 +43,7 @@ pub enum Destination {
 }
 
 /// Each write is mirrored to the twin.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Mirroring {
     /// A [`SyncRule`](super::SyncRule). Without one, every row is mirrored.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -38,7 +51,7 @@ pub struct Mirroring {
 }
 
 /// The twin is filled anew at set times.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ScheduledExport {
     /// The five fields of cron.
     pub schedule: String,

@@ -1,6 +1,7 @@
 //! What sort of file holds the rows, and what a model or a user has said of how it is written.
 
 use encoding_rs::Encoding;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{EnumString, VariantArray, VariantNames};
 
@@ -10,7 +11,7 @@ use crate::text::is_default;
 use crate::value::DateOrder;
 
 /// Whatever is left out is told from each file.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Format {
     #[serde(skip_serializing_if = "is_default")]
@@ -27,7 +28,9 @@ pub struct Format {
 }
 
 /// In the order in which they are least likely to stand inside a value.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, EnumString, VariantArray, VariantNames)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, EnumString, VariantArray, VariantNames, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 #[repr(u8)]

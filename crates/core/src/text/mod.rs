@@ -7,19 +7,23 @@ mod complete;
 mod layout;
 mod problem;
 mod reader;
+mod schema;
 mod secrets;
 mod syntax;
 mod tokens;
 
+use jsonc_parser::{CollectOptions, ParseOptions};
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 pub use self::comments::{Comment, comments};
 pub use self::complete::{Completion, Completions, complete};
 pub use self::layout::format;
 pub use self::problem::{Edit, Problem, Repair};
+pub use self::schema::json_schema;
 pub use self::secrets::{ID_PREFIX, Secret, take_secrets};
 use self::syntax::Tree;
-pub use self::tokens::{is_ours, is_project, set_top_level, top_level_text};
+pub use self::tokens::{is_ours, is_project, set_top_level, top_level_keys, top_level_text};
 use crate::diagnostic::{Code, Diagnostic, Fix};
 use crate::model::Model;
 use crate::path::{Path, Step};
@@ -32,6 +36,8 @@ pub const SIZE_LIMIT: u32 = 64 << 20;
 
 const VERSION_KEY: &str = "schemawright";
 const KIND_KEY: &str = "kind";
+/// By which a file tells an editor where its JSON Schema is.
+const SCHEMA_KEY: &str = "$schema";
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum File {
@@ -76,6 +82,12 @@ pub fn read_and(text: &str, check: impl FnOnce(&File) -> Vec<Diagnostic>) -> Rea
     Reading { file: file.filter(|_| understood), problems: problem::in_order(text, problems) }
 }
 
+/// A part of a model, such as an item, if all of `text` is understood.
+pub fn read_part<T: DeserializeOwned>(text: &str) -> Option<T> {
+    let (part, misreadings) = reader::read(Tree::parse(text).0?.root());
+    part.filter(|_| misreadings.is_empty())
+}
+
 /// The canonical text of a model or a project.
 pub fn write(content: &impl Serialize) -> String {
     #[derive(Serialize)]
@@ -112,8 +124,16 @@ pub fn loose_object(text: &str) -> Result<serde_json::Map<String, serde_json::Va
     let has_braces =
         tokens::tokens(text).find(|(token, _)| !tokens::is_comment(token)).is_some_and(|(_, span)| &text[span] == "{");
     let whole = if has_braces { text.trim_end().trim_end_matches(',').to_owned() } else { format!("{{{text}\n}}") };
-    jsonc_parser::parse_to_serde_value(&whole, &jsonc_parser::ParseOptions::default())
-        .map_err(|error| format!("{error}."))
+    match loose_value(&whole)? {
+        serde_json::Value::Object(object) => Ok(object),
+        _ => Err("This is no JSON object.".to_owned()),
+    }
+}
+
+/// JSON with comments or trailing commas, and every digit of its numbers. Fails with a sentence.
+pub fn loose_value(text: &str) -> Result<serde_json::Value, String> {
+    let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &ParseOptions::default());
+    Ok(syntax::exactly(parsed.map_err(|error| format!("{error}."))?.value.ok_or("There is no text.")?))
 }
 
 /// Where in `text` the value at `path` starts, in UTF-16 units.

@@ -10,7 +10,7 @@ use jsonc_parser::ast::Value;
 use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Visitor};
 
-use super::{KIND_KEY, VERSION_KEY};
+use super::{KIND_KEY, SCHEMA_KEY, VERSION_KEY};
 use crate::diagnostic::{Code, Diagnostic, Fix};
 use crate::literal::Number;
 use crate::model::Model;
@@ -194,6 +194,7 @@ impl<'a, 't> Reader<'a, 't> {
             let (code, message, fix) = match key {
                 KIND_KEY if self.has_kind => continue,
                 VERSION_KEY if self.has_kind || is_top => continue,
+                SCHEMA_KEY if is_top => continue,
                 _ if !is_new(key) => (Code::DuplicateKey, twice(key), Fix::Remove),
                 _ if keys.contains(&key) => {
                     entries.push((key, Some(&property.value)));

@@ -155,3 +155,17 @@ fn first_line(text: &str, span: Range<usize>) -> Range<usize> {
     let newline = text.as_bytes().get(span.clone()).and_then(|bytes| memchr::memchr(b'\n', bytes));
     span.start..newline.map_or(span.end, |length| span.start + length)
 }
+
+/// A number that JSON does not have, such as `0x10`, stays text.
+pub(super) fn exactly(value: Value<'_>) -> serde_json::Value {
+    match value {
+        Value::StringLit(text) => text.value.into(),
+        Value::NumberLit(number) => number.value.parse().unwrap_or_else(|_| number.value.into()),
+        Value::BooleanLit(boolean) => boolean.value.into(),
+        Value::Object(object) => {
+            object.properties.into_iter().map(|it| (it.name.into_string(), exactly(it.value))).collect()
+        }
+        Value::Array(array) => array.elements.into_iter().map(exactly).collect(),
+        Value::NullKeyword(_) => serde_json::Value::Null,
+    }
+}

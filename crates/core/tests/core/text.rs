@@ -95,7 +95,7 @@ fn completion_follows_the_place_and_the_type() {
         r"{ // ty",
     ];
     assert_snapshot!(places.map(complete).join("\n"), @r#"
-    3: "name" "formerly" "mandatory" "nullable" "description"
+    3: "name" "formerly" "mandatory" "nullable" "allowOtherTypes" "allowedValues" "description"
     0: "s" "ms" "us" "µs" "ns"
     1: true false
     1: "offset"

@@ -259,3 +259,46 @@ fn counts_stay_exact_when_the_list_is_capped() {
         run(&schema(r#"{"type": "list", "item": {"type": "text", "name": "a"}}"#), "[1,2,3]\n".repeat(2000)).report;
     assert_eq!((report.invalid, report.counts[&Rule::Type], report.violations.len()), (2000, 6000, LISTED_VIOLATIONS));
 }
+
+#[test]
+fn maps_and_alternatives() {
+    let rooms: serde_json::Value = include_str!("../../../../tests/fixtures/format-1.items.json").parse().unwrap();
+    let mut root = rooms["root"]["items"][5].clone();
+    root.as_object_mut().unwrap().remove("key");
+    let messages =
+        [r#"{"hall": 21.5, "attic": "off", "loft": null}"#, "{}", r#"{"Hall/1" : 21.4, "a": 0, "b": "on", "c": true}"#];
+    assert_snapshot!(outcomes(&root.to_string(), &messages), @r#"
+    {"hall": 21.5, "attic": "off", "loft": null} → hall|21.5|-; attic|-|off; loft|-|-
+    {} → -|-|-
+    {"Hall/1" : 21.4, "a": 0, "b": "on", "c": true} → pattern /Hall~11 expected text matching ^[a-z]+$, found the key "Hall/1"; multiple-of /Hall~11 expected a multiple of 0.5, found 21.4; minimum /a expected more than 0, found 0; allowed-values /b expected "away" or "off", found "on"; type /c expected a number or text, found true
+    "#);
+}
+
+#[test]
+fn an_alternative_that_fails_leaves_nothing_in_the_row() {
+    let object = |kind: &str, value: &str| {
+        format!(
+            r#"{{"type": "object", "items": [{{"key": "v", "type": "list", "item": {{"name": "{kind}", "type": "{value}"}}}},
+                {{"key": "kind", "name": "is_{kind}", "type": "text", "allowedValues": ["{kind}"]}}]}}"#
+        )
+    };
+    let root =
+        format!(r#"{{"type": "choice", "items": [{}, {}]}}"#, object("count", "integer"), object("level", "decimal"));
+    assert_snapshot!(outcomes(&root, &[r#"{"v": [1, 2], "kind": "level"}"#, r#"{"v": [1], "kind": "count"}"#, r#"{"v": [1.5], "kind": "lvl"}"#]), @r#"
+    {"v": [1, 2], "kind": "level"} → -|-|1|level; -|-|2|level
+    {"v": [1], "kind": "count"} → 1|count|-|-
+    {"v": [1.5], "kind": "lvl"} → allowed-values /kind expected "level", found "lvl"
+    "#);
+}
+
+#[test]
+fn nested_alternatives_do_not_multiply_the_work() {
+    let wrap = |inner: String, _| {
+        format!(
+            r#"{{"type": "choice", "items": [{{"type": "list", "minLength": 2, "item": {{"type": "tuple", "items": [{{"type": "ignore"}}]}}, "maxLength": 2}}, {{"type": "list", "item": {inner}}}]}}"#
+        )
+    };
+    let root = (0..30).fold(r#"{"name": "a", "type": "integer"}"#.to_owned(), wrap);
+    let message = format!("{}true{}", "[".repeat(30), "]".repeat(30));
+    assert_eq!(run_in_chunks(&[schema(&root)], message.as_bytes(), Some(Framing::Ndjson), 99).report.invalid, 1);
+}

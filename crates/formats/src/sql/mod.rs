@@ -12,10 +12,10 @@ use schemawright_core::table::Table;
 use schemawright_core::wording::listed;
 use serde::{Deserialize, Serialize};
 
-pub use self::read::{
-    Import, Insertion, Outcome, Remark, SCRIPT_LIMIT, SqlValue, decode_script, detect, import, insertions,
-};
+pub use self::read::{Import, Insertion, SCRIPT_LIMIT, SqlValue, decode_script, detect, import, insertions};
+pub(crate) use self::read::{Reader, qualified};
 pub use self::write::{DICTIONARY_COLUMNS, Database, MIGRATED, Parameter, Purpose, Statement, Statements};
+pub(crate) use self::write::{column_type, constant};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Script {
@@ -67,7 +67,8 @@ pub fn migrate(versions: [&[Model]; 2], dialect: Dialect, loses_data: bool) -> R
     Ok(write::migration(versions.map(|models| models.iter().filter_map(table).collect()), dialect, loses_data))
 }
 
-fn table_of(model: &Model) -> Option<Table> {
+/// A payload schema stands for its storage table.
+pub(crate) fn table_of(model: &Model) -> Option<Table> {
     model.table().cloned().or_else(|| model.schema().map(storage_table))
 }
 

@@ -2,6 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::sample::select;
+use schemawright_core::payload::Schema;
 use serde_json::{Value, json};
 
 /// An item, and the values to try on it.
@@ -20,6 +21,12 @@ const LEAVES: &[(&str, &str)] = &[
     (r#"{"type": "text", "pattern": "^\\w[\\d.]+$"}"#, r#"["a1", "_1.2", "a٣", "é1", "a1\n"]"#),
     (r#"{"type": "text", "allowedValues": ["on", ""]}"#, r#"["on", "", "ON"]"#),
     (r#"{"type": "boolean"}"#, "[true, false]"),
+    (r#"{"type": "boolean", "allowedValues": [true]}"#, "[true, true, false]"),
+    (r#"{"type": "text", "maxLength": 1, "allowOtherTypes": true}"#, r#"["a", "ab", 12, [1]]"#),
+    (r#"{"type": "integer", "allowedValues": [3, 1], "allowOtherTypes": true}"#, r#"[3, 2, 1.5, "a"]"#),
+    (r#"{"type": "decimal", "exclusiveMinimum": 0, "exclusiveMaximum": 1, "multipleOf": 0.25}"#, "[0.25, 0.750, 0, 1, 0.3]"),
+    (r#"{"type": "decimal", "transforms": [{"scale": 0.10, "offset": -2}], "unitOfMeasure": "bar", "formerly": "p"}"#, "[1.5]"),
+    (r#"{"type": "timestamp-rfc3339", "utcOnly": true}"#, r#"["2024-02-29T23:59:59.5Z", "2024-02-29T23:59:59+00:00", "2024-02-29t23:59:59Z"]"#),
     (r#"{"type": "boolean-text"}"#, r#"["true", "FALSE", "True", "1"]"#),
     (r#"{"type": "boolean-integer"}"#, "[0, 1, 1.0, 2]"),
     (r#"{"type": "integer"}"#, "[0, 12.0, 1e3, 9223372036854775807, -9223372036854775808, 9223372036854775808, -9223372036854775809]"),
@@ -49,6 +56,8 @@ pub fn case() -> impl Strategy<Value = Case> {
             (children(), any::<(u8, bool)>())
                 .prop_map(|(children, (optional, is_open))| object(&children, optional, is_open)),
             (children(), 0..4_usize).prop_map(|(children, mandatory)| tuple(&children, mandatory)),
+            children().prop_map(|children| choice(&children)),
+            inner.clone().prop_map(map),
             (inner.clone(), 0..2_u32, 2..4_u32).prop_map(|(element, least, most)| list(element, least, most)),
         ])
     })
@@ -94,6 +103,30 @@ fn tuple(children: &[Case], mandatory: usize) -> Case {
         elements.into()
     });
     Case { item: json!({"type": "tuple", "items": items.collect::<Value>()}), values: values.boxed() }
+}
+
+fn choice(children: &[Case]) -> Case {
+    let values = proptest::strategy::Union::new(children.iter().map(|child| child.values.clone()));
+    Case {
+        item: json!({"type": "choice", "items": children.iter().map(|it| it.item.clone()).collect::<Value>()}),
+        values: values.boxed(),
+    }
+}
+
+fn map(value: Case) -> Case {
+    let entries = prop::collection::btree_map("[a-h]{2}|[a-c]|é\"", value.values, 0..4);
+    let item = json!({"type": "map", "pattern": "^[a-z]", "maxLength": 2, "item": value.item});
+    Case { item, values: entries.prop_map(Value::from_iter).boxed() }
+}
+
+impl Case {
+    pub fn schema(&self) -> Schema {
+        let (mut schema, mut columns) = (crate::with_root(&self.item.to_string()), 0..);
+        schema.root.for_each_mut(&mut |item| {
+            item.name.extend(item.r#type.is_stored().then(|| format!("c{}", columns.next().unwrap())));
+        });
+        schema
+    }
 }
 
 fn list(element: Case, least: u32, most: u32) -> Case {

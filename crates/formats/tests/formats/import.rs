@@ -7,7 +7,8 @@ use schemawright_core::model::Model;
 use schemawright_core::project::Project;
 use schemawright_core::sql::Dialect;
 use schemawright_core::text;
-use schemawright_formats::sql::{Import, Outcome, Script, export, import};
+use schemawright_formats::remark::Outcome;
+use schemawright_formats::sql::{Import, Script, export, import};
 
 const AWKWARD: [&str; 3] = [
     include_str!("../../../../tests/fixtures/awkward.postgres.sql"),
@@ -18,7 +19,7 @@ const AWKWARD: [&str; 3] = [
 fn read(script: &str) -> String {
     let Import { dialect, tables, remarks, .. } = import(script, None);
     let tables = tables.iter().map(|(table, _)| text::to_json(table));
-    let remarks = remarks.iter().map(|it| format!("{:?}: {} ({})\n", it.outcome, it.what, it.place()));
+    let remarks = remarks.iter().map(|it| format!("{:?}: {it}\n", it.outcome));
     [format!("{dialect:?}\n")].into_iter().chain(tables).chain(remarks).collect()
 }
 

@@ -3,21 +3,20 @@
 use std::cell::Cell;
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed, TestRunner};
+use proptest::test_runner::TestRunner;
+use schemawright_core::model::Model;
+use schemawright_core::payload::Schema;
+use schemawright_core::text;
+use schemawright_formats::import::Source;
 use schemawright_formats::json_schema;
 
-use crate::{EVERY_SETTING, first_schema, generate, run, with_root};
+use crate::{EVERY_SETTING, account, first_schema, generate, import_files, run, seeded, with_root};
 
 #[test]
 fn verdicts_equal_an_independent_validator() {
-    let cases = generate::case().prop_flat_map(|case| (Just(case.item), prop::collection::vec(case.values, 20)));
-    let config = Config { cases: 600, rng_seed: RngSeed::Fixed(20), failure_persistence: None, ..Config::default() };
+    let cases = generate::case().prop_flat_map(|case| (Just(case.schema()), prop::collection::vec(case.values, 20)));
     let verdicts = [Cell::new(0), Cell::new(0)];
-    let outcome = TestRunner::new(config).run(&cases, |(root, messages)| {
-        let (mut schema, mut columns) = (with_root(&root.to_string()), 0..);
-        schema.root.for_each_mut(&mut |item| {
-            item.name.extend(item.r#type.is_stored().then(|| format!("c{}", columns.next().unwrap())));
-        });
+    let outcome = TestRunner::new(seeded(600)).run(&cases, |(schema, messages)| {
         let exported = json_schema::export(&schema).value;
         prop_assert!(jsonschema::meta::is_valid(&exported));
         let theirs = jsonschema::options().should_validate_formats(true).build(&exported).unwrap();
@@ -39,4 +38,67 @@ fn rules_that_cannot_be_expressed_are_named() {
     boot: JSON Schema cannot check the range and unit of a time in text.
     serial: JSON Schema cannot check the 64-bit range or allowed values in text.
     ");
+}
+
+fn there_and_back(schema: &Schema) -> (Vec<Model>, usize) {
+    let imported =
+        import_files(Source::JsonSchema, &[("", &text::to_json(&json_schema::export(schema).value))]).unwrap();
+    (imported.models, imported.remarks.len())
+}
+
+#[test]
+fn every_setting_comes_back() {
+    for file in [
+        EVERY_SETTING,
+        include_str!("../../../../examples/boiler.json"),
+        include_str!("../../../../tests/fixtures/format-1.items.json"),
+    ] {
+        let schema = Schema { samples: String::new(), ..first_schema(file) };
+        assert_eq!(there_and_back(&schema), (vec![Model::Payload(schema)], 0));
+    }
+}
+
+#[test]
+fn an_edited_export_is_read_by_its_keywords() {
+    let schema = with_root(
+        r#"{"type": "list", "item": {"name": "t", "type": "decimal", "maximum": 9, "transforms": [{"scale": 2}]}}"#,
+    );
+    insta::assert_snapshot!(account(&json_schema::export(&schema).value.to_string().replace(r#","maximum":9}"#, r#","maximum":5}"#)), @r#"
+    {
+      "kind": "payload",
+      "name": "s",
+      "deviceType": "Device",
+      "messageType": "Messages",
+      "root": { "type": "list", "item": { "name": "t", "type": "decimal", "maximum": 5 } }
+    }
+    Skipped: The type and the fx in $comment, since the keywords beside it have been changed (/*)
+    "#);
+}
+
+#[test]
+fn examples_fail_where_no_value_fits() {
+    let impossible = r#"{"key": "a", "name": "a", "type": "text", "pattern": "^ab$", "minLength": 3"#;
+    let examples =
+        |more: &str| with_root(&format!(r#"{{"type": "object", "items": [{impossible}{more}}}]}}"#)).examples(1, 0);
+    assert_eq!(examples(r#", "mandatory": false"#).unwrap(), "{}\n");
+    insta::assert_snapshot!(examples("").unwrap_err(), @"No value was found that keeps the rules of /root/items/0, within the limit of 1 MiB for an example.");
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn an_export_comes_back_equal(case in generate::case()) {
+        let schema = case.schema();
+        prop_assert_eq!(there_and_back(&schema), (vec![Model::Payload(schema)], 0));
+    }
+
+    #[test]
+    fn examples_pass_both_validators(case in generate::case(), seed: u64) {
+        let schema = case.schema();
+        let examples = schema.examples(8, seed).unwrap();
+        let theirs = jsonschema::options().should_validate_formats(true).build(&json_schema::export(&schema).value).unwrap();
+        prop_assert_eq!(run(&schema, &examples, ()).report.valid, 8);
+        prop_assert!(examples.lines().all(|line| theirs.is_valid(&line.parse().unwrap())), "{}", examples);
+    }
 }

@@ -4,6 +4,7 @@ use rusqlite::Connection;
 use rusqlite::types::ValueRef;
 use schemawright_core::sql::{DATABASE_HEADER, Dialect};
 use schemawright_core::table::{Family, FieldType, Store, TableName};
+use schemawright_formats::dbml;
 use schemawright_formats::sql::{self, Import, Insertion, SCRIPT_LIMIT, SqlValue};
 
 use super::Loading;
@@ -16,7 +17,7 @@ pub(super) fn is_database(bytes: &[u8]) -> bool {
 }
 
 /// The tables of some scripts and SQLite databases, read as one script.
-pub fn import(files: &[Vec<u8>], mut dialect: Option<Dialect>) -> std::result::Result<Import, String> {
+pub fn import(files: &[Vec<u8>], is_dbml: bool, mut dialect: Option<Dialect>) -> std::result::Result<Import, String> {
     const SCRIPT: &str = "SELECT coalesce(group_concat(sql || char(10) || ';', char(10)), '') FROM sqlite_schema";
     if files.iter().map(Vec::len).sum::<usize>() > SCRIPT_LIMIT as usize {
         return Err(format!("The script is over the limit of {} MiB.", SCRIPT_LIMIT >> 20));
@@ -28,6 +29,7 @@ pub fn import(files: &[Vec<u8>], mut dialect: Option<Dialect>) -> std::result::R
     let has_database = files.iter().any(|bytes| is_database(bytes));
     dialect = dialect.or(has_database.then_some(Dialect::Sqlite));
     let import = match texts.collect::<std::result::Result<Vec<_>, _>>()?.as_slice() {
+        texts if is_dbml => dbml::import(&texts.join("\n"), dialect),
         [only] => sql::import(only, dialect),
         several => sql::import(&several.join("\n;"), dialect),
     };

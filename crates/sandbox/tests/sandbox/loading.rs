@@ -10,7 +10,7 @@ use schemawright_sandbox::import;
 use crate::{EVERY_SETTING, SHOP, User};
 
 pub fn imported(script: &[u8]) -> String {
-    let tables = import(&[script.to_vec()], None).unwrap().tables;
+    let tables = import(&[script.to_vec()], false, None).unwrap().tables;
     text::write(&Project::new("", [], tables.into_iter().map(|(table, _)| Model::Table(table)).collect()))
 }
 

@@ -27,7 +27,7 @@ pub struct Inference {
 impl Inference {
     /// The name for a schema inferred from a file with this stem, which may be empty.
     pub fn name_for(stem: &str) -> String {
-        if stem.is_empty() { "messages".to_owned() } else { names::from_key(stem) }
+        if stem.is_empty() { "messages".to_owned() } else { names::name_for_key(stem) }
     }
 
     pub fn messages(&self) -> u64 {

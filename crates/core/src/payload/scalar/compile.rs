@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::pattern::Pattern;
-use super::{Bounds, Scalar, length_range};
+use super::{Bounds, Scalar, Steps, length_range};
 use crate::diagnostic::{Code, Diagnostic, Fix};
 use crate::input::parser::Token;
 use crate::literal::{Literal, Number};
@@ -27,6 +27,8 @@ impl Scalar {
             coding,
             numbers: Bounds { minimum: None, maximum: None },
             times: Bounds { minimum: None, maximum: None },
+            steps: None,
+            only: None,
             allowed_numbers: Vec::new(),
             allowed_texts: Vec::new(),
             inspects_text: coding != Coding::Text || TEXT_RULES.into_iter().any(|rule| item.has(rule)),
@@ -39,6 +41,7 @@ impl Scalar {
             Family::Number => {
                 scalar.numbers = compiler.bounds(Compiler::number);
                 scalar.allowed_numbers = compiler.allowed(Compiler::number);
+                scalar.steps = compiler.steps();
                 scalar.transforms = compiler.transforms();
             }
             Family::Time => scalar.times = compiler.bounds(Compiler::time),
@@ -46,7 +49,10 @@ impl Scalar {
                 scalar.allowed_texts = compiler.allowed(Compiler::text);
                 scalar.pattern = compiler.pattern();
             }
-            Family::Boolean | Family::Container | Family::Ignore => {}
+            Family::Boolean => {
+                scalar.only = <[bool; 1]>::try_from(compiler.allowed(Compiler::boolean)).ok().map(|[only]| only)
+            }
+            Family::Container | Family::Ignore => {}
         }
         Some(scalar)
     }
@@ -71,6 +77,31 @@ impl<'a> Compiler<'a> {
             self.problems.push(Diagnostic::error(Code::Bounds, at.join(Setting::Maximum.key()), message));
         }
         Bounds { minimum, maximum }
+    }
+
+    fn steps(&mut self) -> Option<Box<Steps>> {
+        let (item, at) = (self.item, self.at);
+        let written = [
+            (Setting::ExclusiveMinimum, &item.exclusive_minimum),
+            (Setting::ExclusiveMaximum, &item.exclusive_maximum),
+            (Setting::MultipleOf, &item.multiple_of),
+        ];
+        written.iter().find(|(_, bound)| bound.is_some())?;
+        let [above, below, mut multiple_of] =
+            written.map(|(setting, it)| self.number(it.as_ref()?, at.join(setting.key())));
+        if multiple_of.take_if(|step| *step <= 0_i64.into()).is_some() {
+            let message = "Values can only be multiples of a number above zero.";
+            self.problems.push(Diagnostic::error(Code::Bounds, at.join(Setting::MultipleOf.key()), message));
+        }
+        Some(Box::new(Steps { above, below, multiple_of }))
+    }
+
+    fn boolean(&mut self, literal: &Literal, at: Path) -> Option<bool> {
+        if let Literal::Boolean(boolean) = literal {
+            Some(*boolean)
+        } else {
+            self.wrong(at, "true or false", literal, Miscoded::Unlike)
+        }
     }
 
     fn allowed<T: Ord>(&mut self, read: Read<'a, T>) -> Vec<T> {

@@ -6,7 +6,7 @@ mod pattern;
 use std::borrow::Borrow;
 use std::ops::RangeInclusive;
 
-use self::pattern::Pattern;
+pub use self::pattern::Pattern;
 use super::Item;
 use super::coding::{Coding, Miscoded, Value};
 use crate::input::parser::Token;
@@ -21,6 +21,9 @@ pub struct Scalar {
     /// Bounds are on the value in the payload, before any transformation.
     pub numbers: Bounds<Decimal>,
     pub times: Bounds<Time>,
+    pub steps: Option<Box<Steps>>,
+    /// The one boolean that is allowed.
+    pub only: Option<bool>,
     /// Sorted.
     pub allowed_numbers: Vec<Decimal>,
     /// Sorted.
@@ -28,8 +31,8 @@ pub struct Scalar {
     /// Whether the verdict on a string depends on more than its being one.
     pub(super) inspects_text: bool,
     /// In characters.
-    length: RangeInclusive<usize>,
-    pattern: Option<Pattern>,
+    pub(super) length: RangeInclusive<usize>,
+    pub(super) pattern: Option<Pattern>,
     pattern_means: Option<&'static str>,
     transforms: Vec<(Decimal, Decimal)>,
 }
@@ -40,6 +43,14 @@ pub struct Bounds<T> {
     pub maximum: Option<T>,
 }
 
+/// The rules that few numbers have.
+#[derive(Debug, Default)]
+pub struct Steps {
+    pub above: Option<Decimal>,
+    pub below: Option<Decimal>,
+    pub multiple_of: Option<Decimal>,
+}
+
 /// The rule that a value breaks. It is put into words only if it will be shown.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Fault {
@@ -48,6 +59,9 @@ pub(super) enum Fault {
     Unit(TimeUnit),
     Minimum,
     Maximum,
+    NotAbove,
+    NotBelow,
+    NoMultiple,
     Length(u32),
     Pattern,
     NotAllowed,
@@ -75,11 +89,14 @@ impl Scalar {
     fn check(&self, value: Value<'_>) -> Result<(), Fault> {
         match value {
             Value::Number(number) => {
-                self.numbers.check(number).and_then(|()| check_allowed(&self.allowed_numbers, number))
+                self.numbers.check(number)?;
+                self.steps.iter().try_for_each(|steps| steps.check(number))?;
+                check_allowed(&self.allowed_numbers, number)
             }
             Value::Time(time) => self.times.check(&time),
             Value::UnixTime(time, count) => self.check_unit(time, count).and_then(|()| self.times.check(&time)),
             Value::Text(text) if self.inspects_text => self.check_text(text),
+            Value::Boolean(boolean) if self.only == Some(!boolean) => Err(Fault::NotAllowed),
             Value::Boolean(_) | Value::Text(_) => Ok(()),
         }
     }
@@ -127,6 +144,9 @@ impl Scalar {
         let bound = |number: &Option<Decimal>, time: &Option<Time>| {
             number.as_ref().map(Decimal::to_string).or(time.as_ref().map(Time::to_string)).unwrap_or_default()
         };
+        let step = |pick: fn(&Steps) -> &Option<Decimal>| {
+            self.steps.as_ref().map(|it| bound(pick(it), &None)).unwrap_or_default()
+        };
         let expected = match (fault, self.coding) {
             (Fault::Miscoded(why), coding) => {
                 let count = found.trim_matches('"').parse().ok().filter(|_| matches!(coding, Coding::Unix(..)));
@@ -145,12 +165,16 @@ impl Scalar {
             (Fault::Length(length), _) => return explain_length(&self.length, length as usize, "character"),
             (Fault::Minimum, _) => format!("at least {}", bound(&self.numbers.minimum, &self.times.minimum)),
             (Fault::Maximum, _) => format!("at most {}", bound(&self.numbers.maximum, &self.times.maximum)),
+            (Fault::NotAbove, _) => format!("more than {}", step(|it| &it.above)),
+            (Fault::NotBelow, _) => format!("less than {}", step(|it| &it.below)),
+            (Fault::NoMultiple, _) => format!("a multiple of {}", step(|it| &it.multiple_of)),
             (Fault::Pattern, _) => {
                 let source = excerpt(self.pattern.as_ref().map_or("", Pattern::source));
                 self.pattern_means.map_or_else(|| format!("text matching {source}"), str::to_owned)
             }
             (Fault::NotAllowed, _) => {
-                let numbers = self.allowed_numbers.iter().map(Decimal::to_string);
+                let numbers =
+                    self.allowed_numbers.iter().map(Decimal::to_string).chain(self.only.map(|it| it.to_string()));
                 let allowed: Vec<_> =
                     numbers.chain(self.allowed_texts.iter().map(|text| quoted(text))).take(9).collect();
                 if allowed.len() > 8 { "one of the allowed values".to_owned() } else { listed(&allowed, "or") }
@@ -166,6 +190,20 @@ impl<T: Ord> Bounds<T> {
         match self {
             Self { minimum: Some(minimum), .. } if value < minimum => Err(Fault::Minimum),
             Self { maximum: Some(maximum), .. } if value > maximum => Err(Fault::Maximum),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Steps {
+    #[inline(never)]
+    fn check(&self, number: &Decimal) -> Result<(), Fault> {
+        match self {
+            Self { above: Some(above), .. } if number <= above => Err(Fault::NotAbove),
+            Self { below: Some(below), .. } if number >= below => Err(Fault::NotBelow),
+            Self { multiple_of: Some(step), .. } if number.remainder(step) != Some(0_i64.into()) => {
+                Err(Fault::NoMultiple)
+            }
             _ => Ok(()),
         }
     }
@@ -196,8 +234,9 @@ impl Fault {
             Self::Miscoded(Miscoded::TooLong | Miscoded::Time(TimeError::FinerThanNanoseconds)) => Rule::Limit,
             Self::Miscoded(_) => Rule::Type,
             Self::Unit(_) => Rule::TimestampUnit,
-            Self::Minimum => Rule::Minimum,
-            Self::Maximum => Rule::Maximum,
+            Self::Minimum | Self::NotAbove => Rule::Minimum,
+            Self::Maximum | Self::NotBelow => Rule::Maximum,
+            Self::NoMultiple => Rule::MultipleOf,
             Self::Length(_) => Rule::Length,
             Self::Pattern => Rule::Pattern,
             Self::NotAllowed => Rule::AllowedValues,

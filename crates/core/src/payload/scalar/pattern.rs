@@ -6,7 +6,7 @@ const WORD: &str = "0-9A-Za-z_";
 const SPACE: &str = r"\t-\r \u{A0}\u{1680}\u{2000}-\u{200A}\u{2028}\u{2029}\u{202F}\u{205F}\u{3000}\u{FEFF}";
 
 #[derive(Debug)]
-pub(super) struct Pattern {
+pub struct Pattern {
     source: String,
     regex: Regex,
 }
@@ -25,6 +25,11 @@ impl Pattern {
 
     pub fn source(&self) -> &str {
         &self.source
+    }
+
+    /// What it is made of.
+    pub(in crate::payload) fn parts(&self) -> Option<regex_syntax::hir::Hir> {
+        regex_syntax::parse(self.regex.as_str()).ok()
     }
 
     pub fn is_match(&self, text: &str) -> bool {

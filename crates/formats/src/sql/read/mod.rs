@@ -10,6 +10,7 @@ mod descriptions;
 mod detect;
 mod finish;
 mod insertions;
+mod outside;
 mod script;
 mod types;
 
@@ -19,11 +20,11 @@ use schemawright_core::input::Lines;
 use schemawright_core::sql::{Dialect, Tokens};
 use schemawright_core::table::{Counter, Field, Table};
 use schemawright_core::wording::excerpt;
-use serde::{Deserialize, Serialize};
 
 pub use self::detect::detect;
 pub use self::insertions::{Insertion, SqlValue, decode_script, insertions};
 use self::script::Script;
+use crate::remark::{Outcome, Place, Remark};
 
 /// The most bytes that a script may have, its data included.
 pub const SCRIPT_LIMIT: u32 = 512 << 20;
@@ -41,23 +42,6 @@ pub struct Import {
     pub has_rows: bool,
     /// The name of each partition, with that of the table that it is folded into.
     pub partitions: HashMap<String, String>,
-}
-
-/// Something that the models do not say as the script did, and every line on which that is so.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Remark {
-    pub outcome: Outcome,
-    pub what: String,
-    pub lines: Vec<u64>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, strum::IntoStaticStr)]
-#[strum(serialize_all = "lowercase")]
-pub enum Outcome {
-    Approximated,
-    Skipped,
-    /// A statement about tables that could not be understood.
-    Unreadable,
 }
 
 /// Without a `dialect`, it is told from the text.
@@ -78,7 +62,7 @@ pub fn import(text: &str, dialect: Option<Dialect>) -> Import {
 type Name = (String, String);
 
 #[derive(Default)]
-struct Reader {
+pub(crate) struct Reader {
     dialect: Dialect,
     /// Each with the offset of its statement. A table that was dropped or folded into another leaves a gap.
     tables: Vec<Option<(Table, usize)>>,
@@ -101,7 +85,7 @@ struct Reader {
     /// Each with the offsets that it is about.
     remarks: HashMap<(Outcome, String), Vec<usize>>,
     /// The offset of what is being read.
-    at: usize,
+    pub at: usize,
 }
 
 /// Fails with a sentence on what could not be read.
@@ -147,15 +131,15 @@ impl Reader {
         Ok(())
     }
 
-    fn remark(&mut self, outcome: Outcome, what: impl Into<String>) {
+    pub(crate) fn remark(&mut self, outcome: Outcome, what: impl Into<String>) {
         self.remarks.entry((outcome, what.into())).or_default().push(self.at);
     }
 
-    fn skip(&mut self, what: impl Into<String>) {
+    pub(crate) fn skip(&mut self, what: impl Into<String>) {
         self.remark(Outcome::Skipped, what);
     }
 
-    fn approximate(&mut self, what: impl Into<String>) {
+    pub(crate) fn approximate(&mut self, what: impl Into<String>) {
         self.remark(Outcome::Approximated, what);
     }
 
@@ -189,7 +173,7 @@ impl Reader {
         self.tables[position].take().map(|(table, _)| table)
     }
 
-    fn finish(mut self, text: &str) -> Import {
+    pub(crate) fn finish(mut self, text: &str) -> Import {
         let tables = self.settle();
         let mut offsets: Vec<usize> =
             self.remarks.values().flatten().chain(tables.iter().map(|(_, at)| at)).copied().collect();
@@ -197,12 +181,12 @@ impl Reader {
         let mut lines = Lines::new(text.as_bytes(), 1);
         let lines: HashMap<usize, u64> = offsets.into_iter().map(|offset| (offset, lines.of(offset))).collect();
         let remark = |((outcome, what), offsets): ((Outcome, String), Vec<usize>)| {
-            let mut lines: Vec<u64> = offsets.iter().map(|offset| lines[offset]).collect();
-            lines.dedup();
-            Remark { outcome, what, lines }
+            let mut places: Vec<Place> = offsets.iter().map(|offset| Place::Line(lines[offset])).collect();
+            places.dedup();
+            Remark { outcome, what, places }
         };
         let mut remarks: Vec<Remark> = self.remarks.into_iter().map(remark).collect();
-        remarks.sort_by(|one, other| (one.lines[0], &one.what).cmp(&(other.lines[0], &other.what)));
+        remarks.sort_by(|one, other| (&one.places[0], &one.what).cmp(&(&other.places[0], &other.what)));
         Import {
             dialect: self.dialect,
             partitions: self.partitions,
@@ -210,15 +194,6 @@ impl Reader {
             tables: tables.into_iter().map(|(table, at)| (table, lines[&at])).collect(),
             remarks,
         }
-    }
-}
-
-impl Remark {
-    /// `line 3`, or `lines 3, 9, 12 and 40 more`.
-    pub fn place(&self) -> String {
-        let mut lines: Vec<String> = self.lines.iter().take(6).map(u64::to_string).collect();
-        lines.extend((self.lines.len() > 6).then(|| format!("{} more", self.lines.len() - 6)));
-        format!("line{} {}", if lines.len() > 1 { "s" } else { "" }, schemawright_core::wording::listed(&lines, "and"))
     }
 }
 
@@ -231,7 +206,7 @@ fn name(tokens: &mut Tokens<'_, '_>) -> Read<Name> {
     tokens.path().map(qualified).ok_or_else(|| tokens.expected("a name"))
 }
 
-fn qualified(mut path: Vec<String>) -> Name {
+pub(crate) fn qualified(mut path: Vec<String>) -> Name {
     let name = path.pop().unwrap_or_default();
     let schema =
         path.pop().filter(|schema| !DEFAULT_SCHEMAS.iter().any(|default| default.eq_ignore_ascii_case(schema)));

@@ -12,18 +12,17 @@ mod parameters;
 mod spelling;
 mod statements;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
-use schemawright_core::diagnostic::{Code, Diagnostic, Noted};
-use schemawright_core::path::Path;
+use schemawright_core::diagnostic::{Diagnostic, Noted};
 use schemawright_core::sql::Dialect;
-use schemawright_core::table::{Field, Store, Table, TableName};
-use schemawright_core::wording::listed;
+use schemawright_core::table::{Field, FieldType, Store, Table, TableName};
 
 pub use self::migrate::{MIGRATED, migration};
 pub use self::parameters::{Parameter, Statement};
 use self::spelling::Spelling;
 pub use self::statements::{DICTIONARY_COLUMNS, Purpose, Statements};
+use crate::losses::Losses;
 
 /// Some models as the tables of one database.
 pub struct Database {
@@ -48,10 +47,6 @@ struct Fitted {
     by_highest: Vec<String>,
     losses: Losses,
 }
-
-/// Each sentence on what the dialect cannot say, with what it is about.
-#[derive(Clone, Default)]
-struct Losses(BTreeMap<String, Vec<String>>);
 
 impl Database {
     /// The models must have no errors.
@@ -135,20 +130,17 @@ impl Fitted {
         self.table.fields.iter().filter(|field| !self.selected_only.contains(&field.name))
     }
 
-    fn notes(&self) -> impl Iterator<Item = Diagnostic> {
-        self.losses.0.iter().map(|(loss, subjects)| {
-            let subjects = if subjects.is_empty() { String::new() } else { format!(" ({})", listed(subjects, "and")) };
-            Diagnostic::warning(Code::Loss, Path::default(), format!("{}{subjects}: {loss}", self.table.full_name()))
-        })
+    fn notes(&self) -> Vec<Diagnostic> {
+        self.losses.notes(self.table.full_name())
     }
 }
 
-impl Losses {
-    /// With no `subject`, the loss is the table's own.
-    fn add(&mut self, subject: &str, loss: impl Into<String>) {
-        let subjects = self.0.entry(loss.into()).or_default();
-        if !subject.is_empty() && subjects.last().is_none_or(|last| last != subject) {
-            subjects.push(subject.to_owned());
-        }
-    }
+/// The type of a column as `dialect` writes it.
+pub(crate) fn column_type(field: &Field, dialect: Dialect) -> String {
+    Spelling { dialect, has_decimals: false }.column_type(field)
+}
+
+/// A value that a model has, as `dialect` writes it.
+pub(crate) fn constant(field_type: FieldType, written: &str, dialect: Dialect) -> String {
+    Spelling { dialect, has_decimals: false }.value(field_type, written)
 }

@@ -4,6 +4,7 @@ use schemawright_core::model::Model;
 use schemawright_core::sql::Dialect;
 use schemawright_core::table::{Suggestion, Table};
 use schemawright_core::text;
+use schemawright_formats::import::Source;
 use schemawright_formats::sql::{self, Import, SCRIPT_LIMIT};
 use schemawright_worker::{Call, ExportSql, ImportSql, Migrate, Outcome, PreviewSql, SqlPreview, TablePreview};
 
@@ -22,7 +23,7 @@ pub fn migrate(job: &Migrate) -> Outcome<Migrate> {
 }
 
 pub async fn preview(job: &PreviewSql, call: &Call) -> Outcome<PreviewSql> {
-    let Import { dialect, tables, remarks, has_rows, .. } = read(call, job.dialect).await?;
+    let (Import { dialect, tables, remarks, has_rows, .. }, is_dbml) = read(call, job.dialect).await?;
     let suggestions =
         suggestions(&tables).map(|(index, it)| format!("{}: {it}", tables[index].0.full_name())).collect();
     let summary = |(table, line): &(Table, u64)| TablePreview {
@@ -31,11 +32,11 @@ pub async fn preview(job: &PreviewSql, call: &Call) -> Outcome<PreviewSql> {
         fields: table.fields.len(),
         relations: table.relations.len(),
     };
-    Ok(SqlPreview { dialect, tables: tables.iter().map(summary).collect(), remarks, suggestions, has_rows })
+    Ok(SqlPreview { dialect, tables: tables.iter().map(summary).collect(), remarks, suggestions, has_rows, is_dbml })
 }
 
 pub async fn import(job: &ImportSql, call: &Call) -> Outcome<ImportSql> {
-    let mut tables = read(call, Some(job.dialect)).await?.tables;
+    let mut tables = read(call, Some(job.dialect)).await?.0.tables;
     let accepted: Vec<_> =
         suggestions(&tables).enumerate().filter(|(position, _)| job.accepted.contains(position)).collect();
     for (_, (index, suggestion)) in accepted {
@@ -48,10 +49,9 @@ fn suggestions(tables: &[(Table, u64)]) -> impl Iterator<Item = (usize, Suggesti
     tables.iter().enumerate().flat_map(|(index, (table, _))| table.suggestions().into_iter().map(move |it| (index, it)))
 }
 
-async fn read(call: &Call, dialect: Option<Dialect>) -> Result<Import, String> {
-    let mut files = Vec::new();
-    for index in 0..call.blobs.len() {
-        files.push(call.head(index, SCRIPT_LIMIT + 1).await?);
-    }
-    schemawright_sandbox::import(&files, dialect)
+/// With whether it is DBML.
+async fn read(call: &Call, dialect: Option<Dialect>) -> Result<(Import, bool), String> {
+    let files = call.heads(SCRIPT_LIMIT + 1).await?;
+    let is_dbml = files.iter().any(|bytes| Source::of("", &Source::head(bytes)) == Some(Source::Dbml));
+    Ok((schemawright_sandbox::import(&files, is_dbml, dialect)?, is_dbml))
 }

@@ -9,12 +9,10 @@ use schemawright_core::payload::{self, Inference, RowSink, Schema, Validator};
 use schemawright_core::project::{Project, name_clash};
 use schemawright_core::sheet::Room;
 use schemawright_core::text::{self, File, Problem};
-use schemawright_formats::gluesync;
 use schemawright_formats::rows::RowWriter;
-use schemawright_formats::{asyncapi, json_schema};
 use schemawright_worker::{
-    BlobWriter, Call, Check, Compare, Decode, ExportAsyncApi, ExportGluesync, ExportJsonSchema, Infer, Inferred,
-    Outcome, Preview, Publish, Retyped, Reverse, Stored, Surroundings, Trial, Try, WriteRows,
+    BlobWriter, Call, Check, Compare, Decode, Infer, Inferred, Outcome, Preview, Publish, Retyped, Reverse, Stored,
+    Surroundings, Trial, Try, WriteRows,
 };
 use web_sys::Blob;
 
@@ -57,14 +55,6 @@ pub fn retyped(job: &Retyped) -> Vec<String> {
     schemas.map(|(schema, earlier)| payload::retyped_columns(&schema, &earlier)).unwrap_or_default()
 }
 
-pub fn export(job: &ExportJsonSchema) -> Outcome<ExportJsonSchema> {
-    Ok(json_schema::export(&schema(&job.text)?).map(|value| text::to_json(&value)))
-}
-
-pub fn export_asyncapi(job: &ExportAsyncApi) -> Outcome<ExportAsyncApi> {
-    Ok(Noted { value: text::to_json(&asyncapi::export(&project(&job.project)?)?), notes: Vec::new() })
-}
-
 pub fn publish(job: &Publish) -> Outcome<Publish> {
     let project = project(&job.project)?;
     let first = project.models.first().and_then(Model::definition).ok_or("There is no definition.")?;
@@ -75,9 +65,8 @@ pub fn preview(job: &Preview) -> Outcome<Preview> {
     payload::preview(&schema(&job.text)?.root, &job.sample)
 }
 
-pub async fn decode(job: &Decode, call: &Call) -> Outcome<Decode> {
-    let bytes = call.head(0, job.head.unwrap_or(text::SIZE_LIMIT + 1)).await?;
-    if job.head.is_some() { Ok(input::decode_head(&bytes)) } else { input::decode(&bytes) }
+pub async fn decode(call: &Call) -> Outcome<Decode> {
+    input::decode(&call.head(0, text::SIZE_LIMIT + 1).await?)
 }
 
 pub async fn infer(job: &Infer, call: &Call) -> Outcome<Infer> {
@@ -146,8 +135,4 @@ pub fn reverse(job: &Reverse) -> Outcome<Reverse> {
         sheet.rows.truncate(Room::ROWS);
     }
     Ok(reversed)
-}
-
-pub fn export_gluesync(job: &ExportGluesync) -> Outcome<ExportGluesync> {
-    Ok(Noted { value: text::to_json(&gluesync::export(&project(&job.project)?)), notes: Vec::new() })
 }

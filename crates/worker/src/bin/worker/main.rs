@@ -1,15 +1,16 @@
 //! The general worker. Jobs on data yield between chunks, so checks are answered while a file streams.
 
 mod blobs;
+mod exchange;
 mod jobs;
 mod sheets;
 mod staging;
 
 use schemawright_core::text::complete;
+use schemawright_formats::link;
 use schemawright_worker::{
-    Call, Check, Compare, Complete, Decode, Deliver, ExportAsyncApi, ExportGluesync, ExportJsonSchema, Infer,
-    InferStaging, Preview, Publish, Request, Retyped, Reverse, ShowPeriods, ShowRows, Survey, Try, WriteDelivered,
-    WriteRows,
+    Call, Check, Compare, Complete, Decode, Deliver, Export, Import, Infer, InferStaging, Preview, Publish, Receive,
+    Recognise, Request, Retyped, Reverse, Share, ShowPeriods, ShowRows, Survey, Try, WriteDelivered, WriteRows,
 };
 
 fn main() {
@@ -22,13 +23,15 @@ async fn answer(request: Request, call: &Call) {
         Request::Complete(job) => call.reply::<Complete>(&Ok(complete(&job.before_cursor))),
         Request::Retyped(job) => call.reply::<Retyped>(&Ok(jobs::retyped(&job))),
         Request::Compare(job) => call.reply::<Compare>(&jobs::compare(&job)),
-        Request::ExportJsonSchema(job) => call.reply::<ExportJsonSchema>(&jobs::export(&job)),
-        Request::ExportAsyncApi(job) => call.reply::<ExportAsyncApi>(&jobs::export_asyncapi(&job)),
+        Request::Recognise(job) => call.reply::<Recognise>(&exchange::recognise(&job, call).await),
+        Request::Import(job) => call.reply::<Import>(&exchange::import(job, call).await),
+        Request::Export(job) => call.reply::<Export>(&exchange::export(&job)),
+        Request::Share(job) => call.reply::<Share>(&exchange::share(&job)),
+        Request::Receive(job) => call.reply::<Receive>(&link::unpack(&job.packed)),
         Request::Publish(job) => call.reply::<Publish>(&jobs::publish(&job)),
         Request::Reverse(job) => call.reply::<Reverse>(&jobs::reverse(&job)),
-        Request::ExportGluesync(job) => call.reply::<ExportGluesync>(&jobs::export_gluesync(&job)),
         Request::Preview(job) => call.reply::<Preview>(&jobs::preview(&job)),
-        Request::Decode(job) => call.reply::<Decode>(&jobs::decode(&job, call).await),
+        Request::Decode(_) => call.reply::<Decode>(&jobs::decode(call).await),
         Request::Infer(job) => call.reply::<Infer>(&jobs::infer(&job, call).await),
         Request::Try(job) => call.reply::<Try>(&jobs::try_out(&job, call).await),
         Request::Deliver(job) => call.reply::<Deliver>(&Ok(staging::deliver(&job, call).await)),
