@@ -61,8 +61,8 @@ test("a backup restores every project with its drafts, history and rows, and onl
   browser,
 }) => {
   const keeping = studio.page.getByRole("region", { name: "Backup" });
-  await studio.openTable("examples/shop.json", "customer");
-  await studio.tryFiles(file("customer.csv", "id,name\n1,Ada\n"));
+  await studio.openTable("examples/shop.json", "orders");
+  await studio.tryFiles(file("orders.csv", "id,buyer,state,revision\n1,Ada,A,1\n"));
   await expect(studio.status).toContainText("1 record");
   await studio.menu(/^Project:/, "New project");
   await studio.name("Second");
@@ -82,7 +82,7 @@ test("a backup restores every project with its drafts, history and rows, and onl
   for (const store of ["documents", "archive"])
     expect(await other.records({}, store)).toEqual(await studio.records({}, store));
   await other.menu(/^Project:/, "Shop");
-  await other.goTo("customer");
+  await other.goTo("orders");
   await expect(other.grid("Rows")).toContainText("Ada");
 
   await studio.click("Reset");

@@ -14,7 +14,7 @@ export async function writeServiceWorker(site) {
   const paths = readdirSync(site, { recursive: true, encoding: "utf8" }).map((path) => path.replaceAll("\\", "/"));
   const files = paths.filter((path) => path !== NAME && !path.startsWith(".") && statSync(join(site, path)).isFile());
   const digests = Object.fromEntries(files.sort().map((path) => [path, digest(readFileSync(join(site, path)))]));
-  // Hosts redirect the page's own name to its folder, and some add to its text.
+  // Hosts redirect the page's own name to its folder, and some add to its text, so it goes without a digest.
   const { "index.html": _, ...others } = digests;
   const { build } = await import("esbuild");
   await build({

@@ -101,7 +101,9 @@ impl Page {
                 .as_array()
                 .filter(|all| all.iter().all(Value::is_object))
                 .map_or(std::slice::from_ref(value), Vec::as_slice);
-            lines.extend(each.iter().map(|it| format!("- {}", escaped(&format!("{}: {}", words(key), spelt_at(key, it))))));
+            lines.extend(
+                each.iter().map(|it| format!("- {}", escaped(&format!("{}: {}", words(key), spelt_at(key, it))))),
+            );
         }
         self.0.extend((!lines.is_empty()).then(|| lines.join("\n")));
     }

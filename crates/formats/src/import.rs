@@ -1,6 +1,9 @@
 //! Tells the formats that describe data from each other, and from data.
 
+use schemawright_core::diagnostic::Diagnostic;
 use schemawright_core::model::{Kind, Model};
+use schemawright_core::path::Path;
+use schemawright_core::project::Project;
 use schemawright_core::sql::{DATABASE_HEADER, is_script};
 use schemawright_core::text;
 use serde::{Deserialize, Serialize};
@@ -82,24 +85,42 @@ impl Source {
     /// For the formats that need nothing but their text: tables may come from a database file, and a configuration has secrets.
     /// Fails with a sentence.
     pub fn import(self, files: &[SourceFile]) -> Result<Imported, String> {
-        match self {
+        let imported = match self {
             Self::JsonSchema => json_schema::import(files),
             Self::Biotz => biotz::import(files),
             Self::Frictionless => frictionless::import(files),
             Self::Gluesync | Self::Sql | Self::Dbml => {
                 Err(format!("This is {}, which has an import of its own.", self.label()))
             }
+        }?;
+        for model in &imported.models {
+            let problems = model.check(&Path::default(), &Project::default().context(None));
+            if let Some(error) = problems.into_iter().find(Diagnostic::is_error) {
+                return Err(format!("{} cannot be held, at {}. {}", model.identity().name, error.path, error.message));
+            }
         }
+        Ok(imported)
     }
 }
 
 impl SourceFile {
-    pub(crate) fn stem(&self) -> &str {
-        Self::stem_of(&self.name)
+    /// The one of `files` whose path ends most like `path`, if only one does. A browser gives names without their folders.
+    pub(crate) fn find(files: &[Self], path: &str) -> Option<usize> {
+        let likeness = |file: &Self| {
+            let pairs = file.name.rsplit(['/', '\\']).zip(path.rsplit('/'));
+            pairs
+                .take_while(|(own, wanted)| {
+                    !own.is_empty() && (own == wanted || own.strip_suffix(".json") == Some(wanted))
+                })
+                .count()
+        };
+        let best = files.iter().map(likeness).max().filter(|&best| best > 0)?;
+        let mut found = (0..files.len()).filter(|&index| likeness(&files[index]) == best);
+        found.next().filter(|_| found.next().is_none())
     }
 
-    pub(crate) fn stem_of(path: &str) -> &str {
-        let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+    pub(crate) fn stem(&self) -> &str {
+        let name = self.name.rsplit(['/', '\\']).next().unwrap_or_default();
         name.rsplit_once('.').map_or(name, |(stem, _)| stem)
     }
 

@@ -86,7 +86,9 @@ fn collect_lineages(item: &Item, above: &[String], lineages: &mut Vec<Vec<String
         let lineage = match item.r#type {
             ItemType::Tuple if above.is_empty() => with(Some(format!("value_{}", index + 1))),
             ItemType::Tuple => with(Some((index + 1).to_string())),
-            ItemType::Choice if child.r#type.family() != Family::Container => suffixed(above, child.r#type.family().into()),
+            ItemType::Choice if child.r#type.family() != Family::Container => {
+                suffixed(above, child.r#type.family().into())
+            }
             _ => with(child.key.clone()),
         };
         collect_lineages(child, &lineage, lineages);

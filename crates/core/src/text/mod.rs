@@ -23,7 +23,7 @@ pub use self::problem::{Edit, Problem, Repair};
 pub use self::schema::json_schema;
 pub use self::secrets::{ID_PREFIX, Secret, take_secrets};
 use self::syntax::Tree;
-pub use self::tokens::{is_ours, is_project, set_top_level, top_level_keys, top_level_text};
+pub use self::tokens::{is_ours, is_project, set_top_level, top_level_text};
 use crate::diagnostic::{Code, Diagnostic, Fix};
 use crate::model::Model;
 use crate::path::{Path, Step};

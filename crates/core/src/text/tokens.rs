@@ -72,21 +72,6 @@ pub fn top_level_text(text: &str, key: &str) -> Option<String> {
     serde_json::from_str(&text[top_level(text, key)?]).ok()
 }
 
-/// The keys of the first object, as far as the text can be read, each with whether it holds an object or an array.
-pub fn top_level_keys(text: &str) -> Vec<(String, bool)> {
-    let (mut cursor, mut keys) = (Cursor::default(), Vec::<(String, bool)>::new());
-    for (token, _) in tokens(text).filter(|(token, _)| !is_comment(token)) {
-        cursor.advance(&token);
-        match (cursor.path.0.as_slice(), &token, keys.last_mut()) {
-            ([] | [Step::Index(_), ..], ..) => break,
-            ([_], Token::String(key), _) if cursor.expects_key => keys.push((key.to_string(), false)),
-            ([_, _, ..], _, Some((_, is_container))) => *is_container = true,
-            _ => {}
-        }
-    }
-    keys
-}
-
 /// Whether `text` is meant as one of our files, however broken, rather than as data.
 pub fn is_ours(text: &str) -> bool {
     let has_kind = || top_level_text(text, KIND_KEY).is_some_and(|kind| Kind::VARIANTS.contains(&&*kind));

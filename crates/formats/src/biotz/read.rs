@@ -1,9 +1,7 @@
 //! A Biotz schema as a payload schema that takes the same messages.
 
-use schemawright_core::diagnostic::Diagnostic;
 use schemawright_core::literal::Number;
 use schemawright_core::model::Model;
-use schemawright_core::path::Path;
 use schemawright_core::payload::{self, Item, ItemType, Names, Schema, Setting, Transform};
 use schemawright_core::wording::{excerpt, intended};
 
@@ -57,11 +55,7 @@ impl Reader<'_> {
     fn schema(&mut self, name: &str, form: &Form<'_>) -> Result<Schema, String> {
         let mut root = self.item(form)?;
         payload::name_all(&mut root);
-        let schema = Schema { root, ..Schema::new(name) };
-        match payload::check(&schema, &Path::default()).into_iter().find(Diagnostic::is_error) {
-            Some(error) => Err(format!("At {}: {}", error.path, error.message)),
-            None => Ok(schema),
-        }
+        Ok(Schema { root, ..Schema::new(name) })
     }
 
     fn item(&mut self, form: &Form<'_>) -> Result<Item, String> {

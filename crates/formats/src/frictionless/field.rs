@@ -99,9 +99,13 @@ impl Reader {
             self.remarks.approximate(format!("{name} is read as {near}"), &place);
             near
         });
-        let words = ["trueValues", "falseValues"].map(|key| labelled(&written[key]));
-        let decimal =
-            written["decimalChar"].as_str().map(|it| if it == "," { DecimalMark::Comma } else { DecimalMark::Point });
+        let words = [("trueValues", ["true", "True", "TRUE", "1"]), ("falseValues", ["false", "False", "FALSE", "0"])]
+            .map(|(key, usual)| written.get(key).map_or_else(|| usual.map(str::to_owned).into(), labelled));
+        let decimal = match (written["decimalChar"].as_str(), written["groupChar"].as_str()) {
+            (Some(","), _) | (None, Some(".")) => Some(DecimalMark::Comma),
+            (None, None) => None,
+            _ => Some(DecimalMark::Point),
+        };
         self.pin(&Format { decimal, dates: order, ..Format::default() }, &place);
         match field.field_type.family() {
             Family::Boolean
@@ -133,6 +137,9 @@ impl Reader {
             }
             _ if written["bareNumber"] == false => {
                 self.remarks.skip("bareNumber: a number with a currency or a unit is refused", &place)
+            }
+            Family::Decimal if decimal.is_none() && own.is_none() => {
+                self.remarks.approximate("The decimal mark is told from each file, unless the model pins it", &place);
             }
             _ => {}
         }

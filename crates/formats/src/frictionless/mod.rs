@@ -6,13 +6,16 @@ mod write;
 
 use schemawright_core::sql::Operator;
 use schemawright_core::table::{Family, FieldType};
-use schemawright_core::text::top_level_keys;
+use schemawright_core::text::loose_value;
+use serde_json::Value;
 
 pub(crate) use self::read::import;
 pub use self::write::export;
 
 /// The property that has a field's own type, where Table Schema has only a wider one.
 const OWN_TYPE: &str = "schemawright:type";
+
+const OTHER_TYPES: [&str; 8] = ["year", "yearmonth", "duration", "object", "array", "list", "geopoint", "geojson"];
 
 /// Each with whether it is about the length, and how the value compares with it.
 const BOUNDS: [(&str, bool, Operator); 6] = [
@@ -26,17 +29,21 @@ const BOUNDS: [(&str, bool, Operator); 6] = [
 
 /// Whether the JSON that starts so is a table schema, a resource or a package.
 pub(crate) fn is_descriptor(head: &str) -> bool {
-    const BESIDE_FIELDS: &str =
-        "$schema name title description primaryKey uniqueKeys foreignKeys missingValues fieldsMatch";
-    let keys = top_level_keys(head);
-    let holds = |wanted: &str| keys.iter().any(|(key, is_container)| key == wanted && *is_container);
-    let others = || keys.iter().map(|(key, _)| key.as_str()).filter(|key| *key != "fields");
-    let is_beside_fields = |key: &str| BESIDE_FIELDS.split(' ').any(|it| it == key);
-    let is_schema =
-        others().all(is_beside_fields) || others().any(|key| ["$schema", "primaryKey", "missingValues"].contains(&key));
-    let has_schema = holds("resources") || (holds("schema") && others().any(|key| key == "path" || key == "data"));
-    (holds("fields") && is_schema && head.contains("\"name\""))
-        || (has_schema && head.contains("\"schema\"") && head.contains("\"name\""))
+    let is_named = |field: &Value| field["name"].is_string() && field.get("value").is_none();
+    let is_typed =
+        |field: &Value| field["type"].as_str().is_none_or(|it| widest(it, "").is_some() || OTHER_TYPES.contains(&it));
+    let has_fields = |it: &Value| {
+        it["fields"].as_array().is_some_and(|all| !all.is_empty() && all.iter().all(|it| is_named(it) && is_typed(it)))
+    };
+    let is_resource = |it: &Value| has_fields(&it["schema"]) || (it["schema"].is_string() && it.get("path").is_some());
+    // A package may be too long to be seen whole.
+    let seems_package = |_| {
+        head.lines().nth(1000).is_some()
+            && ["\"resources\": [\n", "\"schema\": {\n", "\"fields\": [\n"].iter().all(|it| head.contains(it))
+    };
+    loose_value(head).map_or_else(seems_package, |it| {
+        has_fields(&it) || is_resource(&it) || it["resources"].as_array().is_some_and(|all| all.iter().any(is_resource))
+    })
 }
 
 /// Its `type` and `format`.

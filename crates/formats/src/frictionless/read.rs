@@ -7,7 +7,7 @@ use schemawright_core::payload::Names;
 use schemawright_core::staging::{Parent, Staging, StagingEntity};
 use schemawright_core::table::Key;
 use schemawright_core::tabular::{Format, Separator};
-use serde_json::Value;
+use serde_json::{Value, json};
 use strum::VariantArray;
 
 use crate::import::{Imported, SourceFile};
@@ -22,9 +22,7 @@ pub(super) struct Reader {
 /// A file that a resource names as its schema is read there. Fails with a sentence.
 pub(crate) fn import(files: &[SourceFile]) -> Result<Imported, String> {
     let values: Vec<Value> = files.iter().map(SourceFile::json).collect::<Result<_, _>>()?;
-    let named = |path: &str| {
-        files.iter().zip(&values).find(|(file, _)| file.stem() == SourceFile::stem_of(path)).map(|(_, it)| it)
-    };
+    let named = |path: &str| SourceFile::find(files, path).map(|it| &values[it]);
     let resources = files.iter().zip(&values).flat_map(|(file, value)| {
         let resources = value["resources"].as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
         resources.iter().map(|it| (it["name"].as_str().unwrap_or(file.stem().trim_end_matches(".schema")), it))
@@ -51,7 +49,7 @@ pub(crate) fn import(files: &[SourceFile]) -> Result<Imported, String> {
     let name = package.and_then(|it| it["name"].as_str()).unwrap_or(&first.name).to_owned();
     let description = package.and_then(description).unwrap_or_default();
     let mut staging = Staging { name, description, format: reader.format, entities, ..Staging::default() };
-    give_up_errors(&mut staging, &mut reader.remarks)?;
+    give_up_errors(&mut staging, &mut reader.remarks);
     Ok(Imported { models: vec![Model::Staging(staging)], remarks: reader.remarks.finish() })
 }
 
@@ -76,6 +74,9 @@ impl Reader {
             ..Parent::default()
         };
         entity.parents = elements(&schema["foreignKeys"]).iter().map(parent).collect();
+        if schema["missingValues"].is_array() && !labelled(&schema["missingValues"]).contains(&String::new()) {
+            self.remarks.approximate("An empty cell is a missing value, though the schema does not list it", name);
+        }
         if schema.get("fieldsMatch").is_some() {
             self.remarks
                 .skip("fieldsMatch: columns are found by their names, and absent or unknown ones are named", name);
@@ -85,6 +86,13 @@ impl Reader {
 
     fn dialect(&mut self, name: &str, resource: &Value) {
         let dialect = resource["dialect"].get("csv").unwrap_or(&resource["dialect"]);
+        let usual = json!({ "quoteChar": "\"", "doubleQuote": true, "headerRows": [1], "skipInitialSpace": false });
+        let is_unread = |(key, value): &(&String, &Value)| {
+            !["delimiter", "header", "lineTerminator", "$schema"].contains(&key.as_str()) && usual[key] != **value
+        };
+        for (key, value) in dialect.as_object().into_iter().flatten().filter(is_unread) {
+            self.remarks.skip(format!("The dialect's {key} {value}"), name);
+        }
         let delimiter = dialect["delimiter"].as_str();
         let separator =
             Separator::VARIANTS.iter().copied().find(|&it| delimiter.map(str::as_bytes) == Some(&[it as u8]));
@@ -113,7 +121,7 @@ impl Reader {
 }
 
 /// Removes each rule that the model cannot have, and names it.
-fn give_up_errors(staging: &mut Staging, remarks: &mut Remarks) -> Result<(), String> {
+fn give_up_errors(staging: &mut Staging, remarks: &mut Remarks) {
     let mut removed = Path::default();
     for error in staging.check(&Path::default()).into_iter().filter(Diagnostic::is_error).rev() {
         let [_, Step::Index(entity), Step::Key(list), Step::Index(index), ..] = &error.path.0[..] else { continue };
@@ -130,8 +138,6 @@ fn give_up_errors(staging: &mut Staging, remarks: &mut Remarks) -> Result<(), St
         remarks.skip(what, &entity.name);
         removed = part;
     }
-    let error = staging.check(&Path::default()).into_iter().find(Diagnostic::is_error);
-    error.map_or(Ok(()), |error| Err(format!("At {}: {}", error.path, error.message)))
 }
 
 pub(super) fn description(object: &Value) -> Option<String> {

@@ -34,7 +34,7 @@ pub fn export(staging: &Staging, only: Option<&StagingEntity>) -> Noted<Value> {
             };
             let resources: Value = entities.iter().map(resource).collect();
             filled(
-                json!({ "name": resource_name(&staging.name), "description": staging.description, "resources": resources }),
+                json!({ "$schema": profile("datapackage"), "name": resource_name(&staging.name), "description": staging.description, "resources": resources }),
             )
         }
     };
@@ -91,6 +91,7 @@ impl Writer<'_> {
         let missing_values =
             (!entity.empty_values.is_empty()).then(|| [&[String::new()][..], &entity.empty_values].concat());
         filled(json!({
+            "$schema": profile("tableschema"),
             "name": resource_name(&entity.name),
             "description": entity.description,
             "fields": fields.into_iter().map(filled).collect::<Value>(),
@@ -203,6 +204,11 @@ fn constrain(fields: &mut [Value], (name, constraint, value): &Bound) -> bool {
         slot.clone_from(value);
     }
     is_free
+}
+
+/// Exclusive bounds and unique keys need version 2.
+fn profile(name: &str) -> String {
+    format!("https://datapackage.org/profiles/2.0/{name}.json")
 }
 
 /// A resource's name has only lower case, digits and `-._`.

@@ -15,7 +15,10 @@ use crate::project;
 const PLANT: &str = include_str!("../../../../examples/plant.json");
 
 fn dictionary(project: &Project) -> String {
-    Target::Dictionary.export(project, &Vec::from_iter(0..project.models.len()), &export::Options::default()).unwrap().value
+    Target::Dictionary
+        .export(project, &Vec::from_iter(0..project.models.len()), &export::Options::default())
+        .unwrap()
+        .value
 }
 
 #[test]

@@ -154,7 +154,7 @@ fn outside_references_come_from_the_files_alone() {
       "messageType": "main",
       "root": { "type": "list", "item": { "type": "ignore" } }
     }
-    Skipped: https://example.com/defs/unit%20types.json is not among the files, so its rules are not checked (/*)
+    Skipped: https://example.com/defs/unit%20types.json is not among the files, or is there twice, so its rules are not checked (/*)
     "#);
     assert_snapshot!(spelt(&import_files(Source::JsonSchema, &[used, main]).unwrap()), @r#"
     {
@@ -165,6 +165,27 @@ fn outside_references_come_from_the_files_alone() {
       "root": { "type": "list", "item": { "name": "value", "type": "boolean" } }
     }
     "#);
+}
+
+#[test]
+fn a_reference_finds_the_file_with_its_whole_path() {
+    let main = r#"{"type": "object", "properties": {"examples": {"anyOf": [{"$ref": "a/id.json"}]}, "y": {"nullable": true, "allOf": [{"$ref": "b/id.json"}]}}}"#;
+    let files =
+        [("in/main.json", main), ("in/a/id.json", r#"{"type": "string"}"#), ("in/b/id.json", r#"{"type": "number"}"#)];
+    let imported = import_files(Source::JsonSchema, &files).unwrap();
+    assert_eq!((imported.models.len(), imported.remarks.len()), (1, 0));
+    let verdicts = [json!({"examples": "a", "y": 1}), json!({"y": null}), json!({"examples": 1}), json!({"y": "a"})]
+        .map(|it| accepts(&imported, &it));
+    assert_eq!(verdicts, [true, true, false, false]);
+}
+
+#[test]
+fn files_that_refer_to_each_other_are_not_lost() {
+    let files =
+        [("a", r#"{"items": {"$ref": "b"}}"#), ("b", r#"{"items": {"$ref": "a"}}"#), ("c", r#"{"type": "string"}"#)];
+    let names: Vec<String> =
+        import_files(Source::JsonSchema, &files).unwrap().models.iter().map(|it| it.identity().name).collect();
+    assert_eq!(names, ["c", "a"]);
 }
 
 #[test]
@@ -192,6 +213,11 @@ fn messages_are_not_taken_for_schemas() {
         r#"{"items": [1], "title": "cart"}"#,
         r#"{"type": "string", "value": "a"}"#,
         r#"{"measurement": "t", "fields": {"name": 1}}"#,
+        r#"{"id": 1, "type": {"name": "bug"}, "title": "Crash"}"#,
+        r#"{"id": "7", "type": ["a"], "items": [{"sku": 1}]}"#,
+        r#"{"properties": {"temp": 21}}"#,
+        r#"{"fields": [{"name": "a", "value": 1}]}"#,
+        "{\"type\": \"object\", \"properties\": {}}\n{\"type\": \"object\"}",
         "[[1, 2]]",
         "table,chair\n1,{2}",
     ] {

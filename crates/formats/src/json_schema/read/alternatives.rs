@@ -1,9 +1,10 @@
 //! Several items as one, and whether a value could fit two of them.
 
-use schemawright_core::literal::Literal;
 use schemawright_core::payload::{Item, ItemType, JsonType};
-use schemawright_core::value::Decimal;
+use serde_json::json;
 use strum::VariantArray;
+
+use super::scalars::is_same;
 
 /// The item that takes only null.
 pub(super) fn null() -> Item {
@@ -68,7 +69,8 @@ fn is_apart(one: &Item, other: &Item) -> bool {
             demands_more(one, other) || demands_more(other, one)
         }
         [true, true] => {
-            let [ours, theirs] = [one, other].map(|it| &it.allowed_values);
+            let [ours, theirs] =
+                [one, other].map(|it| it.allowed_values.iter().map(|value| json!(value)).collect::<Vec<_>>());
             !ours.is_empty()
                 && !theirs.is_empty()
                 && !ours.iter().any(|it| theirs.iter().any(|theirs| is_same(it, theirs)))
@@ -83,13 +85,4 @@ fn demands_more(one: &Item, other: &Item) -> bool {
         Some(theirs) => is_apart(own, theirs),
         None => !other.allow_unknown_keys,
     })
-}
-
-fn is_same(one: &Literal, other: &Literal) -> bool {
-    match (one, other) {
-        (Literal::Number(_), Literal::Number(_)) => {
-            Decimal::parse(one.as_str().as_bytes()) == Decimal::parse(other.as_str().as_bytes())
-        }
-        _ => one == other,
-    }
 }

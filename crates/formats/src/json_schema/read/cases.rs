@@ -1,9 +1,11 @@
 //! Multiplies references and combinations out into cases, and makes the item of one case.
 
+use std::collections::HashSet;
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 use schemawright_core::payload::{Item, ItemType, JsonType};
-use serde_json::Value;
+use serde_json::{Value, json};
 use strum::VariantArray;
 
 use super::scalars::{decimal, is_same};
@@ -14,6 +16,8 @@ const CASE_LIMIT: usize = 256;
 const EXPANSION_LIMIT: usize = 2_000_000;
 /// Of references and combinations within one item.
 const NESTING_LIMIT: usize = 100;
+
+static NULL: LazyLock<Value> = LazyLock::new(|| json!({ "type": "null" }));
 
 /// A schema, and the way to it.
 #[derive(Clone)]
@@ -27,6 +31,8 @@ pub(super) struct Part<'a> {
 pub(super) struct Case<'a> {
     /// The outermost first. Their references and combinations are dealt with.
     pub parts: Vec<Part<'a>>,
+    /// Alternatives that are nothing but constants, which is how an enumeration gets titles.
+    constants: Vec<Rc<[&'a Value]>>,
     /// Whether it comes of a `oneOf`.
     pub is_exclusive: bool,
 }
@@ -76,16 +82,15 @@ impl<'a> Case<'a> {
 
     /// Those that every `enum` and `const` has, if there is one.
     fn values(&self) -> Option<Vec<&'a Value>> {
-        let enumerations = self.all("enum").filter_map(|it| it.as_array().map(Vec::as_slice));
-        let mut lists = enumerations.chain(self.all("const").map(std::slice::from_ref));
-        let first = lists.next()?.iter();
-        let is_whole_enough = |value: &&Value| !self.is_integer() || decimal(value).is_none_or(|it| it.is_whole());
-        Some(
-            first
-                .filter(is_whole_enough)
-                .filter(|value| lists.clone().all(|it| it.iter().any(|it| is_same(it, value))))
-                .collect(),
-        )
+        let enumerations = self.all("enum").filter_map(|it| Some(it.as_array()?.iter().collect()));
+        let lists =
+            enumerations.chain(self.all("const").map(|it| vec![it])).chain(self.constants.iter().map(|it| it.to_vec()));
+        let mut values = lists.reduce(|mut values, others| {
+            values.retain(|value| others.iter().any(|it| is_same(it, value)));
+            values
+        })?;
+        values.retain(|value| !self.is_integer() || decimal(value).is_none_or(|it| it.is_whole()));
+        Some(values)
     }
 }
 
@@ -96,13 +101,14 @@ impl<'a> Reader<'a> {
     }
 
     fn narrowed(&mut self, mut cases: Vec<Case<'a>>, part: &Part<'a>, nesting: usize) -> Read<Vec<Case<'a>>> {
-        self.expanded += 1 + cases.iter().map(|case| 1 + case.parts.len() / 8).sum::<usize>();
+        let schema = part.schema;
+        self.expanded +=
+            (1 + weight(schema)) * cases.len().max(1) + cases.iter().map(|case| case.parts.len() / 8).sum::<usize>();
         if self.expanded > EXPANSION_LIMIT || nesting > NESTING_LIMIT {
             return Err(format!(
                 "With its references written out, the schema is past the limit of {EXPANSION_LIMIT} parts, or of {NESTING_LIMIT} within one another."
             ));
         }
-        let schema = part.schema;
         if schema == false || schema["not"] == true || schema["not"].as_object().is_some_and(serde_json::Map::is_empty)
         {
             return Ok(Vec::new());
@@ -118,25 +124,32 @@ impl<'a> Reader<'a> {
             return self.followed(cases, part, nesting);
         }
         self.audit(schema);
+        // OpenAPI's authors mean that null passes what the schema combines, too.
+        let combines = ["$ref", "allOf", "anyOf", "oneOf"].iter().any(|it| schema.get(it).is_some());
+        let mut with_null = if combines && schema["nullable"] == true { cases.clone() } else { Vec::new() };
+        with_null.iter_mut().for_each(|case| case.parts.extend([part.clone(), part.inner(&NULL)]));
         cases.iter_mut().for_each(|case| case.parts.push(part.clone()));
         cases = self.followed(cases, part, nesting)?;
         for inner in schema["allOf"].as_array().into_iter().flatten() {
             cases = self.narrowed(cases, &part.inner(inner), nesting + 1)?;
         }
         for (keyword, branches) in ["anyOf", "oneOf"].into_iter().filter_map(|it| Some((it, schema[it].as_array()?))) {
+            if let Some(constants) = constants(branches) {
+                cases.iter_mut().for_each(|case| case.constants.push(Rc::clone(&constants)));
+                continue;
+            }
             let mut ways = Vec::new();
             for branch in branches {
                 ways.extend(self.narrowed(cases.clone(), &part.inner(branch), nesting + 1)?);
             }
-            // A long list of constants is an enumeration with titles, and comes to one item.
-            let is_enumeration = cases.len() == 1 && branches.iter().all(|it| it["const"].is_string());
-            if ways.len() > CASE_LIMIT && !is_enumeration {
+            if ways.len() > CASE_LIMIT {
                 self.skip(format!("{keyword}, which would make more than the limit of {CASE_LIMIT} alternatives"));
             } else {
                 ways.iter_mut().for_each(|way| way.is_exclusive |= keyword == "oneOf");
                 cases = ways;
             }
         }
+        cases.append(&mut with_null);
         Ok(cases)
     }
 
@@ -189,6 +202,35 @@ impl<'a> Reader<'a> {
             item => item,
         })
     }
+}
+
+/// How much of `schema` is copied into each item that it is for, in parts of about 32 bytes.
+fn weight(schema: &Value) -> usize {
+    fn of(value: &Value) -> usize {
+        match value {
+            Value::String(text) => 1 + text.len() / 32,
+            Value::Array(all) => all.iter().map(of).sum(),
+            Value::Object(all) => all.iter().map(|(key, it)| 1 + key.len() / 32 + of(it)).sum(),
+            Value::Null => 0,
+            _ => 1,
+        }
+    }
+    let constants =
+        ["anyOf", "oneOf"].into_iter().filter_map(|it| schema[it].as_array()).flatten().map(|it| of(&it["const"]));
+    let keys = schema["properties"].as_object().into_iter().flat_map(|it| it.keys().map(|key| key.len() / 32));
+    ["enum", "const", "description", "title", "pattern", "required"]
+        .iter()
+        .map(|it| of(&schema[it]))
+        .chain(constants)
+        .chain(keys)
+        .sum()
+}
+
+/// The text of each of `branches`, if that is all that they allow and no two are the same.
+fn constants(branches: &[Value]) -> Option<Rc<[&Value]>> {
+    let mut seen = HashSet::new();
+    let is_plain = |it: &Value| keywords::rules(it).all(|key| key == "const" || (key == "type" && it[key] == "string"));
+    branches.iter().map(|it| (is_plain(it) && seen.insert(it["const"].as_str()?)).then(|| &it["const"])).collect()
 }
 
 fn type_of(value: &Value) -> JsonType {

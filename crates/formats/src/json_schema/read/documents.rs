@@ -1,17 +1,19 @@
 //! Where references lead, among the files that the user has supplied. Nothing is fetched.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use fluent_uri::{Iri, IriRef};
-use percent_encoding::percent_decode_str;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde_json::Value;
+
+use crate::import::SourceFile;
 
 #[derive(Default)]
 pub(super) struct Documents<'a> {
     /// By their addresses, and by those with an anchor.
     known: HashMap<String, &'a Value>,
-    /// For an address that no file gives as its own, the last part will do.
-    by_file_name: HashMap<&'a str, &'a Value>,
+    files: &'a [SourceFile],
+    values: &'a [Value],
     /// For each schema that has one, by where that is in memory.
     references: HashMap<*const Value, Reference<'a>>,
 }
@@ -20,25 +22,53 @@ struct Reference<'a> {
     written: &'a str,
     /// Without its fragment.
     address: String,
-    document: &'a Value,
+    /// The file that it is in.
+    file: usize,
 }
 
+const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 /// The keywords whose values are data.
 const DATA: [&str; 3] = ["const", "enum", "examples"];
+/// Those whose keys are names, and no keywords.
+const NAMING: [&str; 6] = ["properties", "patternProperties", "$defs", "definitions", "schemas", "dependentSchemas"];
 
 impl<'a> Documents<'a> {
-    pub fn new(files: impl Iterator<Item = (&'a str, &'a Value)>) -> Self {
-        let mut documents = Self::default();
-        for (index, (path, document)) in files.enumerate() {
-            let base = format!("file:///{index}/");
-            documents.by_file_name.entry(file_name(path)).or_insert(document);
+    pub fn new(files: &'a [SourceFile], values: &'a [Value]) -> Self {
+        let mut documents = Self { files, values, ..Self::default() };
+        for (file, document) in values.iter().enumerate() {
+            // Each has a host of its own, so that only `SourceFile::find` leads from one to another.
+            let base = format!("file://{file}/{}", utf8_percent_encode(&files[file].name.replace('\\', "/"), IN_PATH));
             documents.known.insert(base.clone(), document);
-            documents.add(document, document, &base);
+            documents.add(document, file, &base);
         }
         documents
     }
 
-    fn add(&mut self, schema: &'a Value, document: &'a Value, base: &str) {
+    /// The files that no other leads to, and one of each circle that none of those does.
+    pub fn tops(&self) -> Vec<usize> {
+        let file_of = |resource: &Value| self.values.iter().position(|it| std::ptr::eq(it, resource));
+        let uses: HashSet<(usize, usize)> = self
+            .references
+            .values()
+            .filter_map(|it| Some((it.file, file_of(self.resource(it)?)?)))
+            .filter(|(from, to)| from != to)
+            .collect();
+        let (mut candidates, mut reached) = (Vec::from_iter(0..self.values.len()), HashSet::new());
+        candidates.sort_by_key(|&file| uses.iter().any(|&(_, used)| used == file));
+        candidates.retain(|&file| {
+            let (is_top, mut pending) = (!reached.contains(&file), vec![file]);
+            while let Some(next) = pending.pop() {
+                if reached.insert(next) {
+                    pending.extend(uses.iter().filter(|(user, _)| *user == next).map(|(_, used)| used));
+                }
+            }
+            is_top
+        });
+        candidates
+    }
+
+    fn add(&mut self, schema: &'a Value, file: usize, base: &str) {
+        let document = &self.values[file];
         let is_replaced = schema["$ref"].is_string() && draft(document) <= 7 && !std::ptr::eq(schema, document);
         let id = schema[if draft(document) <= 4 { "id" } else { "$id" }].as_str().filter(|_| !is_replaced);
         let (address, fragment) = split(id.unwrap_or_default());
@@ -52,25 +82,26 @@ impl<'a> Documents<'a> {
             self.known.extend((!anchor.is_empty()).then(|| (format!("{base}#{anchor}"), schema)));
         }
         if let Some(written) = schema["$ref"].as_str() {
-            self.references.insert(schema, Reference { written, address: resolved(&base, split(written).0), document });
+            self.references.insert(schema, Reference { written, address: resolved(&base, split(written).0), file });
         }
-        let members = schema
-            .as_object()
-            .into_iter()
-            .flatten()
-            .filter(|(key, it)| !DATA.contains(&&***key) || it["$ref"].is_string() || it["type"].is_string());
-        for inner in members.map(|(_, it)| it).chain(schema.as_array().into_iter().flatten()) {
-            if inner.is_object() || inner.is_array() {
-                self.add(inner, document, &base);
-            }
+        for (key, value) in schema.as_object().into_iter().flatten().filter(|(key, _)| !DATA.contains(&key.as_str())) {
+            let inner: Vec<&Value> = match value {
+                Value::Object(named) if NAMING.contains(&key.as_str()) => named.values().collect(),
+                Value::Array(all) => all.iter().collect(),
+                one => vec![one],
+            };
+            inner.into_iter().filter(|it| it.is_object()).for_each(|it| self.add(it, file, &base));
         }
     }
 
     /// What the `$ref` of `schema` leads to. Fails with what is missing.
     pub fn target(&self, schema: &Value) -> Option<Result<&'a Value, String>> {
-        let reference = self.references.get(&std::ptr::from_ref(schema))?;
+        let written = schema["$ref"].as_str()?;
+        let Some(reference) = self.references.get(&std::ptr::from_ref(schema)) else {
+            return Some(Err(format!("{written} stands where no schema belongs")));
+        };
         let Some(resource) = self.resource(reference) else {
-            return Some(Err(format!("{} is not among the files", split(reference.written).0)));
+            return Some(Err(format!("{} is not among the files, or is there twice", split(reference.written).0)));
         };
         let fragment = percent_decode_str(split(reference.written).1).decode_utf8_lossy();
         let anchored = || self.known.get(&format!("{}#{fragment}", reference.address)).copied();
@@ -80,22 +111,17 @@ impl<'a> Documents<'a> {
 
     /// Until draft 7, the keywords beside a `$ref` do not count.
     pub fn is_replaced(&self, schema: &Value) -> bool {
-        self.references.get(&std::ptr::from_ref(schema)).is_some_and(|reference| draft(reference.document) <= 7)
+        self.references
+            .get(&std::ptr::from_ref(schema))
+            .is_some_and(|reference| draft(&self.values[reference.file]) <= 7)
     }
 
-    pub fn is_used_by_another(&self, document: &Value) -> bool {
-        let mut others = self.references.values().filter(|it| !std::ptr::eq(it.document, document));
-        others.any(|reference| self.resource(reference).is_some_and(|it| std::ptr::eq(it, document)))
-    }
-
+    /// For an address that no file gives as its own, a file of that name will do.
     fn resource(&self, reference: &Reference<'a>) -> Option<&'a Value> {
-        let name = percent_decode_str(file_name(&reference.address)).decode_utf8_lossy();
-        let by_name = |name: &str| self.by_file_name.get(name).filter(|_| !name.is_empty());
-        self.known
-            .get(&reference.address)
-            .or_else(|| by_name(&name))
-            .or_else(|| by_name(&format!("{name}.json")))
-            .copied()
+        let path = percent_decode_str(&reference.address).decode_utf8_lossy();
+        let by_name =
+            || SourceFile::find(self.files, &path).filter(|&it| it != reference.file).map(|it| &self.values[it]);
+        self.known.get(&reference.address).copied().or_else(by_name)
     }
 }
 
@@ -107,10 +133,6 @@ fn draft(document: &Value) -> u32 {
 
 fn split(reference: &str) -> (&str, &str) {
     reference.split_once('#').unwrap_or((reference, ""))
-}
-
-fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
 /// What is no address, such as a name with spaces, stays as it is.

@@ -1,7 +1,7 @@
 //! Every keyword, with what it is about and what becomes of it.
 
 use schemawright_core::payload::JsonType;
-use schemawright_core::text::{top_level_keys, top_level_text};
+use schemawright_core::text::{loose_value, top_level_text};
 use schemawright_core::wording::{intended, quoted};
 use serde_json::Value;
 
@@ -34,7 +34,7 @@ const READ: [(&str, Option<JsonType>, Test); 29] = [
     ("additionalItems", Some(JsonType::Array), is_subschema),
     ("minItems", Some(JsonType::Array), is_count),
     ("maxItems", Some(JsonType::Array), is_count),
-    ("properties", Some(JsonType::Object), Value::is_object),
+    ("properties", Some(JsonType::Object), |it| it.as_object().is_some_and(|all| all.values().all(is_subschema))),
     ("patternProperties", Some(JsonType::Object), Value::is_object),
     ("additionalProperties", Some(JsonType::Object), is_subschema),
     ("propertyNames", Some(JsonType::Object), is_subschema),
@@ -49,23 +49,44 @@ const UNREAD: &str = "$dynamicRef $recursiveRef not if contains uniqueItems unev
 
 /// Those that restrict nothing, or nothing by themselves.
 const HARMLESS: &str = "id title description default examples example deprecated readOnly writeOnly definitions then else \
-    minContains maxContains contentEncoding contentMediaType contentSchema";
+    minContains maxContains contentEncoding contentMediaType contentSchema discriminator xml externalDocs \
+    markdownDescription errorMessage";
 
 /// Whether the JSON that starts so is a schema rather than a message.
 pub(crate) fn is_schema(head: &str) -> bool {
-    let keys = top_level_keys(head);
-    let holds = |wanted: &str| keys.iter().any(|(key, is_container)| key == wanted && *is_container);
-    let is_typed = top_level_text(head, "type").is_some_and(|it| is_type(&it.into())) || holds("type");
-    let is_built = ["allOf", "anyOf", "oneOf", "$defs", "definitions", "prefixItems"].into_iter().any(holds)
-        || top_level_text(head, "$ref").is_some()
-        || (holds("properties") && (is_typed || holds("required") || keys.len() == 1));
-    top_level_text(head, "$schema").is_some_and(|it| it.contains("json-schema.org"))
-        || ((is_typed || is_built) && has_only_keywords(head))
-        || (is_typed && is_built)
+    if top_level_text(head, "$schema").is_some_and(|it| it.contains("json-schema.org")) {
+        return true;
+    }
+    let is_typed = top_level_text(head, "type").is_some_and(|it| is_type(&it.into()));
+    let Ok(whole @ Value::Object(_)) = loose_value(head) else {
+        // It is broken, or too long to be seen whole.
+        return is_typed
+            && ["\"properties\"", "\"$defs\""].iter().any(|it| head.contains(it))
+            && !head.lines().any(|line| line.starts_with('{') && line.ends_with('}'));
+    };
+    let is_filled = |it: &Value| it.is_object() && has_rules(it) && is_sound(it);
+    let holds_schemas = |key: &str| match &whole[key] {
+        Value::Array(all) => all.iter().any(is_filled),
+        one if key == "items" || key == "additionalProperties" => is_filled(one),
+        named => named.as_object().is_some_and(|all| all.values().any(is_filled)),
+    };
+    let containers = ["properties", "allOf", "anyOf", "oneOf", "$defs", "definitions", "prefixItems"];
+    let is_built = containers.into_iter().any(holds_schemas) || whole["$ref"].is_string();
+    let is_typed = whole.get("type").is_some();
+    is_sound(&whole)
+        && (is_built
+            || (is_typed
+                && (has_only_keywords(head) || ["items", "additionalProperties"].into_iter().any(holds_schemas))))
 }
 
 pub fn has_only_keywords(head: &str) -> bool {
-    head.trim_start().starts_with('{') && top_level_keys(head).iter().all(|(key, _)| is_known(key))
+    loose_value(head)
+        .is_ok_and(|it| is_sound(&it) && it.as_object().is_some_and(|all| all.keys().all(|key| is_known(key))))
+}
+
+/// Whether each keyword that is read has a value that it can have.
+fn is_sound(schema: &Value) -> bool {
+    READ.iter().all(|(key, _, is_sound)| schema.get(key).is_none_or(is_sound))
 }
 
 pub(super) fn rules(schema: &Value) -> impl Iterator<Item = &String> {
@@ -79,7 +100,7 @@ pub(super) fn has_rules(schema: &Value) -> bool {
 
 /// Whether `schema` has a rule for values of this type.
 pub(super) fn restricts(schema: &Value, json_type: JsonType) -> bool {
-    READ.iter().any(|&(key, about, is_sound)| about == Some(json_type) && schema.get(key).is_some_and(is_sound))
+    READ.iter().any(|&(key, about, _)| about == Some(json_type) && schema.get(key).is_some())
         || (json_type == JsonType::String && schema["format"] == "date-time")
 }
 

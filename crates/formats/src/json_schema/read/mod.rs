@@ -13,9 +13,7 @@ mod objects;
 mod own;
 mod scalars;
 
-use schemawright_core::diagnostic::Diagnostic;
 use schemawright_core::model::Model;
-use schemawright_core::path::Path;
 use schemawright_core::payload::{self, DEPTH_LIMIT, Item, ItemType, Names, Schema};
 use serde_json::{Map, Value};
 
@@ -33,17 +31,17 @@ const ITEM_LIMIT: usize = 100_000;
 /// The files that no other refers to become schemas. Fails with a sentence.
 pub(crate) fn import(files: &[SourceFile]) -> Result<Imported, String> {
     let values: Vec<Value> = files.iter().map(SourceFile::json).collect::<Result<_, _>>()?;
-    let documents = Documents::new(files.iter().map(|file| file.name.as_str()).zip(&values));
+    let documents = Documents::new(files, &values);
+    let (mut reader, mut models, mut names) = (Reader::new(&documents), Vec::new(), Names::default());
     let mut tops: Vec<(&str, &Value)> =
-        files.iter().map(SourceFile::stem).zip(&values).filter(|(_, it)| !documents.is_used_by_another(it)).collect();
+        documents.tops().into_iter().map(|it| (files[it].stem(), &values[it])).collect();
     if tops.iter().any(|(_, it)| keywords::has_rules(it)) {
-        tops.retain(|(_, it)| keywords::has_rules(it));
+        for (stem, _) in tops.extract_if(.., |(_, it)| !keywords::has_rules(it)) {
+            reader.remarks.skip("A file that has no rules of its own, and that nothing refers to", stem);
+        }
     } else if tops.iter().any(|(_, it)| definitions(it).next().is_some()) {
         tops = tops.into_iter().flat_map(|(_, it)| definitions(it)).collect();
-    } else if tops.is_empty() {
-        tops.extend(files.iter().map(SourceFile::stem).zip(&values).take(1));
     }
-    let (mut reader, mut models, mut names) = (Reader::new(&documents), Vec::new(), Names::default());
     for &(stem, top) in &tops {
         let title = top["title"].as_str().or(Some(stem.trim_end_matches(".schema"))).map(printable);
         let title = title.filter(|title| !title.is_empty()).unwrap_or_else(|| "Messages".to_owned());
@@ -80,7 +78,7 @@ struct Reader<'a> {
     /// Whether the document is our own export, whose titles are item names.
     is_own: bool,
     items: usize,
-    /// How many schemas have been put into cases.
+    /// How many schemas have been put into cases, with what they hold.
     expanded: usize,
 }
 
@@ -126,12 +124,9 @@ impl<'a> Reader<'a> {
             }
             name_items(&mut root);
             schema.root = root;
-            match payload::check(&schema, &Path::default()).into_iter().find(Diagnostic::is_error) {
-                Some(error) => Err(format!("{title} cannot be held, at {}. {}", error.path, error.message)),
-                None => Ok(schema),
-            }
+            schema
         };
-        roots.into_iter().map(schema).collect()
+        Ok(roots.into_iter().map(schema).collect())
     }
 
     /// Each with what tells it from the others, if anything does.

@@ -120,7 +120,7 @@ fn entries<'a>(others: &[Others<'a>]) -> Option<(&'a str, Vec<Part<'a>>)> {
     for own in others {
         match &own.patterned[..] {
             [] => values.extend(own.additional.clone()),
-            [("" | ".*", _, value)] => values.push(value.clone()),
+            [("" | ".*" | "^.*$" | "^(.*)$", _, value)] => values.push(value.clone()),
             [(source, _, value)] if own.is_closed() && pattern.is_empty() => {
                 pattern = source;
                 values.push(value.clone());
