@@ -48,7 +48,7 @@ test("a pasted JSON Schema is previewed, takes the file that it refers to, and r
 
 test("what only looks like a schema can be taken as a message", async ({ studio }) => {
   await studio.paste('{"type": "object", "title": "chair"}');
-  await studio.answer("It is a message");
+  await studio.answer("Read as a message");
   await studio.answer("Infer a schema");
   await expect(studio.status).toContainText("1 record");
 });

@@ -27,7 +27,7 @@ pub fn SqlPanel(editing: Editing, script: Script, dialect: RwSignal<Dialect>) ->
 }
 
 #[component]
-fn WithoutErrors(editing: Editing, children: ChildrenFn) -> impl IntoView {
+pub fn WithoutErrors(editing: Editing, children: ChildrenFn) -> impl IntoView {
     view! {
         <Show when=move || !editing.has_errors() fallback=|| view! { <p class="empty-state">"Fix the errors to see this."</p> }>
             {children()}

@@ -16,7 +16,7 @@ use leptos::prelude::*;
 use schemawright_workspace::ModelId;
 
 pub use self::editing::{Editing, Target, check};
-pub use self::export_panels::{JsonSchemaPanel, SqlPanel};
+pub use self::export_panels::{JsonSchemaPanel, SqlPanel, WithoutErrors};
 pub use self::field_grid::FieldGrid;
 pub use self::model_list::ModelList;
 pub(crate) use self::part::part;

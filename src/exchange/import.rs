@@ -14,7 +14,7 @@ use web_sys::File;
 use crate::browser::worker;
 use crate::shell::{self, Handover, Studio};
 use crate::widgets::dialog::{self, Answer};
-use crate::widgets::{Account, FileButton, Notice, Tone, with_progress};
+use crate::widgets::{Account, FileButton, Notice, Tone, toast, with_progress};
 
 enum Decision {
     Add,
@@ -37,12 +37,11 @@ pub async fn preview(studio: Studio, source: Source, mut files: Vec<File>) -> Op
             Decision::TakeAsMessages => return shell::offer_inference(studio, files).await,
             Decision::Add => {
                 let incoming = |text: &String| Incoming { version: Version::read(text, None), is_sound: true };
-                return shell::import_models(
-                    studio,
-                    imported.ok()?.texts.iter().map(incoming).collect(),
-                    Handover::default(),
-                )
-                .await;
+                let models: Vec<Incoming> = imported.ok()?.texts.iter().map(incoming).collect();
+                let added = counted(models.len(), "model");
+                shell::import_models(studio, models, Handover::default()).await?;
+                toast(format!("Imported {added}. One undo takes that back."));
+                return Some(());
             }
         }
     }
@@ -89,7 +88,7 @@ fn Preview(source: Source, imported: Result<Imported, String>, answer: Answer<De
     let of_json = matches!(source, Source::JsonSchema | Source::Frictionless).then(|| {
         view! {
             <FileButton label="Add referenced files" icon=LuFilePlus on_files=move |files| answer.give(Decision::AddFiles(files)) />
-            <button class="quiet" on:click=move |_| answer.give(Decision::TakeAsMessages)>"It is a message"</button>
+            <button on:click=move |_| answer.give(Decision::TakeAsMessages)>"Read as a message"</button>
         }
     });
     view! {

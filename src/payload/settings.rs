@@ -96,7 +96,7 @@ fn field(node: Node, r#type: ItemType, setting: Setting) -> AnyView {
         ),
         Setting::MinLength => length_field(
             node,
-            "Minimum length",
+            if r#type == ItemType::Map { "Fewest keys" } else { "Minimum length" },
             length,
             setting,
             |item| item.min_length,
@@ -104,7 +104,7 @@ fn field(node: Node, r#type: ItemType, setting: Setting) -> AnyView {
         ),
         Setting::MaxLength => length_field(
             node,
-            "Maximum length",
+            if r#type == ItemType::Map { "Most keys" } else { "Maximum length" },
             length,
             setting,
             |item| item.max_length,

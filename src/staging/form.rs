@@ -10,7 +10,7 @@ use schemawright_core::tabular::{DecimalMark, Format, Separator};
 use schemawright_core::value::DateOrder;
 
 use super::repairs::{self, Preview};
-use super::{Desk, rules};
+use super::{Desk, rules, warehouse};
 use crate::browser::task;
 use crate::editor::{Editing, FieldGrid, Part, inputs, part};
 use crate::widgets::{Icon, IconButton, Tabs, TextArea, afresh, dialog};
@@ -28,16 +28,18 @@ enum Tab {
     Repairs,
     Actions,
     Files,
+    Mapping,
 }
 
 impl Tab {
-    const ALL: [(Self, &str); 6] = [
+    const ALL: [(Self, &str); 7] = [
         (Self::Fields, "Fields"),
         (Self::Rules, "Rules"),
         (Self::Timeline, "Timeline"),
         (Self::Repairs, "Repairs"),
         (Self::Actions, "Actions"),
         (Self::Files, "Files"),
+        (Self::Mapping, "Mapping"),
     ];
 
     fn showing(key: &Step) -> Option<Self> {
@@ -46,9 +48,10 @@ impl Tab {
             "fields" => Some(Self::Fields),
             "primaryKey" | "uniqueKeys" | "checks" | "parents" => Some(Self::Rules),
             "timeline" => Some(Self::Timeline),
-            "filters" | "emptyValues" => Some(Self::Repairs),
+            "filters" | "emptyValues" | "emptyValuesInText" => Some(Self::Repairs),
             "onViolation" => Some(Self::Actions),
             "format" | "samples" => Some(Self::Files),
+            "mapping" | "delta" => Some(Self::Mapping),
             _ => None,
         }
     }
@@ -87,6 +90,7 @@ pub fn form(editing: Editing) -> AnyView {
             Tab::Timeline => groups(rules::timeline(entity)),
             Tab::Repairs => groups(repairs::form(entity, Preview::new(editing, desk, index))),
             Tab::Actions => groups(rules::actions(entity)),
+            Tab::Mapping => groups(warehouse::mapping(editing, model, entity)),
             Tab::Files => groups((format(part!(model.format)), samples(entity)).into_any()),
         }))
     };

@@ -7,10 +7,12 @@ mod import;
 mod repairs;
 mod rules;
 mod trial;
+mod warehouse;
 
 use leptos::prelude::*;
 use schemawright_core::model::{Kind, Model};
 use schemawright_core::staging::Staging;
+use schemawright_formats::sql::warehouse::Engine;
 use web_sys::File;
 
 use self::desk::Desk;
@@ -22,6 +24,7 @@ use crate::widgets::{Choice, Tabs, afresh};
 enum Panel {
     Try,
     History,
+    Warehouse,
 }
 
 pub fn views() -> Views {
@@ -34,13 +37,19 @@ fn model(editing: Editing) -> Part<Staging> {
 
 fn side(editing: Editing, _: Vec<File>) -> AnyView {
     let (panel, desk) = (RwSignal::new(Panel::Try), Desk::of(editing.studio, &editing.id()));
+    let engine = RwSignal::new(Engine::Postgres);
+    let other = move || match panel.get() {
+        Panel::Try => ().into_any(),
+        Panel::History => view! { <history::Panel editing history=desk.history /> }.into_any(),
+        Panel::Warehouse => view! { <warehouse::Panel editing engine /> }.into_any(),
+    };
     view! {
         <section class="pane side" aria-label="Run">
             <div class="pane-heading">
-                <Tabs label="Panel" tabs=vec![(Panel::Try, "Try"), (Panel::History, "History")] selected=panel />
+                <Tabs label="Panel" tabs=vec![(Panel::Try, "Try"), (Panel::History, "History"), (Panel::Warehouse, "Warehouse")] selected=panel />
             </div>
             <trial::Panel editing desk attr:hidden=move || panel.get() != Panel::Try />
-            {afresh(move || (panel.get() == Panel::History).then(|| view! { <history::Panel editing history=desk.history /> }))}
+            {afresh(other)}
         </section>
     }
     .into_any()

@@ -173,7 +173,7 @@ pub fn form(entity: Part<StagingEntity>, preview: Preview) -> AnyView {
 }
 
 fn empty_values(entity: Part<StagingEntity>) -> AnyView {
-    let heading = view! { <h2>"Placeholders"</h2> {inputs::hint("Words that stand for no value, in any field that is not text.")} };
+    let heading = view! { <h2>"Placeholders"</h2> {inputs::hint("Words that stand for no value. In text they are kept, unless you say otherwise.")} };
     let read =
         |text: &str| Ok(text.split(',').map(str::trim).filter(|word| !word.is_empty()).map(str::to_owned).collect());
     let input = inputs::spelt(
@@ -186,7 +186,11 @@ fn empty_values(entity: Part<StagingEntity>) -> AnyView {
     inputs::group(
         "Placeholders",
         heading.into_any(),
-        view! { <div class="inputs"><div class="wide">{input}</div></div> }.into_any(),
+        view! {
+            <div class="inputs"><div class="wide">{input}</div></div>
+            <div class="switches">{inputs::switch("In text fields too", part!(entity.empty_values_in_text as "emptyValuesInText"))}</div>
+        }
+        .into_any(),
     )
 }
 

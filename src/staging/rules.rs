@@ -9,7 +9,7 @@ use strum::VariantArray;
 use super::repairs::expression;
 use crate::editor::{Part, inputs, part};
 
-fn field_names(entity: Part<StagingEntity>, is_wanted: fn(&Field) -> bool) -> Memo<Vec<String>> {
+pub fn field_names(entity: Part<StagingEntity>, is_wanted: fn(&Field) -> bool) -> Memo<Vec<String>> {
     entity.watch(move |entity| {
         entity.fields.iter().filter(|field| is_wanted(field)).map(|field| field.name.clone()).collect()
     })

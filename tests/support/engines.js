@@ -153,10 +153,10 @@ export const engines = {
 };
 
 /** Keeps an engine running for the tests around the call. Returns what gives an empty database in place of the last. */
-export function useEngine(start) {
+export function useEngine(start, timeout = 240_000) {
   let engine;
   let database;
-  test.describe.configure({ mode: "default", timeout: 240_000 });
+  test.describe.configure({ mode: "default", timeout });
   test.beforeAll(async () => {
     test.setTimeout(120_000);
     engine = await start();

@@ -4,17 +4,19 @@ use std::io::{Write, stdout};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use schemawright_core::model::Kind;
+use schemawright_core::model::{Kind, Model};
 use schemawright_core::project::Project;
+use schemawright_core::sql::Dialect;
 use schemawright_core::wording::counted;
 use schemawright_core::{input, text};
 use schemawright_formats::export::{Options, Target};
 use schemawright_formats::import::{Imported, Source, SourceFile};
 use schemawright_formats::sql::SCRIPT_LIMIT;
+use schemawright_formats::sql::warehouse::{self, Engine, Script};
 
 use crate::{Format, Models, Verdict, data, entities, models, render, tables};
 
-pub fn import(files: &[PathBuf], from: Option<Format<Source>>, takes_suggestions: bool) -> Result<Verdict> {
+pub fn import(files: &[PathBuf], from: Option<Format>, takes_suggestions: bool) -> Result<Verdict> {
     let contents = files.iter().map(|file| data::read(file, SCRIPT_LIMIT)).collect::<Result<Vec<_>>>()?;
     let heads: Vec<String> = contents.iter().map(|bytes| Source::head(bytes)).collect();
     let found = files.iter().zip(&heads).find_map(|(file, head)| Source::of(&data::name(file), head));
@@ -82,6 +84,34 @@ pub fn export(models: &Models, target: Target, options: &Options) -> Result<Verd
         selection.schemas()?;
     }
     let export = target.export(&selection.project, &selection.chosen, options).map_err(|why| anyhow!(why))?;
+    write!(stdout(), "{}", export.value)?;
+    render::print_notes(&export.notes);
+    Ok(Verdict::Fine)
+}
+
+/// Tables in a dialect or, for a staging model, the warehouse on an engine.
+pub fn export_sql(
+    models: &Models,
+    (dialect, engine): (Option<Dialect>, Option<Engine>),
+    is_delivery: bool,
+    wants_statements: bool,
+) -> Result<Verdict> {
+    let dialect = dialect.filter(|_| !is_delivery);
+    let likely = if dialect.is_some() { &[Kind::Table, Kind::Payload][..] } else { &[Kind::Staging] };
+    let Some(selection) = models::select(models, likely)? else { return Ok(Verdict::HasErrors) };
+    let stagings: Vec<_> = selection.models().filter_map(Model::staging).collect();
+    let (staging, engine) = match (&stagings[..], engine, dialect) {
+        ([staging], Some(engine), _) => (staging, engine),
+        ([_, ..], Some(_), _) => bail!(selection.ask_which()),
+        (.., Some(dialect)) => return tables::export(selection, dialect, wants_statements),
+        _ => bail!("a warehouse is made of a staging model, for postgres, duckdb or spark"),
+    };
+    let chosen = [(is_delivery, Script::Delivery), (wants_statements, Script::Statements)]
+        .into_iter()
+        .find(|&(is_chosen, _)| is_chosen);
+    let (script, catalog) =
+        (chosen.map_or(Script::SetUp, |(_, script)| script), selection.project.context(None).catalog);
+    let export = warehouse::export(staging, &catalog, engine, script).map_err(|why| anyhow!(why))?;
     write!(stdout(), "{}", export.value)?;
     render::print_notes(&export.notes);
     Ok(Verdict::Fine)

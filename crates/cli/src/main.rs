@@ -23,6 +23,7 @@ use schemawright_core::tabular::{self, DecimalMark, Separator};
 use schemawright_core::value::DateOrder;
 use schemawright_formats::export::{Options, Target};
 use schemawright_formats::import::Source;
+use schemawright_formats::sql::warehouse::Engine;
 use strum::VariantNames;
 
 /// Checks data models and runs them on real data.
@@ -90,8 +91,8 @@ enum Command {
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
         /// The format, or the dialect of SQL or DBML [default: told from the text]
-        #[arg(long, value_name = "FORMAT", value_parser = dialect_or::<Source>())]
-        from: Option<Format<Source>>,
+        #[arg(long, value_name = "FORMAT", value_parser = format())]
+        from: Option<Format>,
         /// Take the logical deletes and version fields that the names suggest
         #[arg(long)]
         suggested: bool,
@@ -114,9 +115,12 @@ enum Command {
     Export {
         #[command(flatten)]
         models: Models,
-        #[arg(long, value_name = "FORMAT", value_parser = dialect_or::<Target>())]
-        to: Format<Target>,
-        /// Print the statements that read and write rows, rather than those that create tables
+        #[arg(long, value_name = "FORMAT", value_parser = destination())]
+        to: Destination,
+        /// For a staging model, print the script that processes a delivery, rather than the one that sets the warehouse up
+        #[arg(long, conflicts_with = "statements")]
+        delivery: bool,
+        /// Print the statements that read and write rows or, for a staging model, those for the ETL and the query as of a date
         #[arg(long)]
         statements: bool,
         /// How many example messages
@@ -206,18 +210,31 @@ where
 }
 
 #[derive(Clone, Copy)]
-enum Format<T> {
+enum Format {
     Sql(Dialect),
-    Other(T),
+    Other(Source),
 }
 
-fn dialect_or<T>() -> impl TypedValueParser<Value = Format<T>>
-where
-    T: VariantNames + std::str::FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static,
-{
-    let engines = Dialect::VARIANTS.iter().filter(|name| name.parse() != Ok(Dialect::Standard));
-    PossibleValuesParser::new(T::VARIANTS.iter().chain(engines))
+#[derive(Clone, Copy)]
+enum Destination {
+    /// PostgreSQL is both a dialect for tables and an engine for warehouses.
+    Sql(Option<Dialect>, Option<Engine>),
+    Other(Target),
+}
+
+fn dialects() -> impl Iterator<Item = &'static &'static str> {
+    Dialect::VARIANTS.iter().filter(|name| name.parse() != Ok(Dialect::Standard))
+}
+
+fn format() -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(Source::VARIANTS.iter().chain(dialects()))
         .try_map(|name| name.parse().map(Format::Sql).or_else(|_| name.parse().map(Format::Other)))
+}
+
+fn destination() -> impl TypedValueParser<Value = Destination> {
+    let engines = Engine::VARIANTS.iter().filter(|name| name.parse::<Dialect>().is_err());
+    PossibleValuesParser::new(Target::VARIANTS.iter().chain(dialects()).chain(engines))
+        .map(|name| name.parse().map_or(Destination::Sql(name.parse().ok(), name.parse().ok()), Destination::Other))
 }
 
 fn main() -> ExitCode {
@@ -240,11 +257,11 @@ fn main() -> ExitCode {
         }
         Command::Diff { old, new, to, lose_data, json } => versions::diff([&old, &new], to, lose_data, json),
         Command::Import { files, from, suggested } => exchange::import(&files, from, suggested),
-        Command::Export { models, to: Format::Other(target), count, seed, of, .. } => {
+        Command::Export { models, to: Destination::Other(target), count, seed, of, .. } => {
             exchange::export(&models, target, &Options { count, seed, entity: of })
         }
-        Command::Export { models, to: Format::Sql(dialect), statements, .. } => {
-            tables::export(&models, dialect, statements)
+        Command::Export { models, to: Destination::Sql(dialect, engine), delivery, statements, .. } => {
+            exchange::export_sql(&models, (dialect, engine), delivery, statements)
         }
         Command::Schema => exchange::own_schema(),
     };

@@ -4,7 +4,7 @@ use std::io::{Write, stdout};
 use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
-use schemawright_core::model::{Kind, Model};
+use schemawright_core::model::Model;
 use schemawright_core::project::Project;
 use schemawright_core::report::Report;
 use schemawright_core::sql::Dialect;
@@ -17,9 +17,9 @@ use schemawright_formats::rows::RowWriter;
 use schemawright_formats::sql::{self, Import, Purpose, Script};
 use schemawright_sandbox::{DataFile, SIZE_LIMIT, Sandbox};
 
-use crate::models::{self, Selection};
+use crate::models::Selection;
 use crate::render::printable;
-use crate::{Data, Models, Output, Verdict, data, render};
+use crate::{Data, Output, Verdict, data, render};
 
 const DELIMITED: [&str; 2] = ["csv", "tsv"];
 
@@ -51,10 +51,11 @@ pub fn import(
     Ok(Verdict::of(project.models.is_empty()))
 }
 
-pub fn export(models: &Models, dialect: Dialect, wants_statements: bool) -> Result<Verdict> {
-    let Some(Selection { project, chosen, is_named }) = models::select(models, &[Kind::Table, Kind::Payload])? else {
-        return Ok(Verdict::HasErrors);
-    };
+pub fn export(
+    Selection { project, chosen, is_named }: Selection,
+    dialect: Dialect,
+    wants_statements: bool,
+) -> Result<Verdict> {
     let chosen = (is_named || project.models.len() == 1).then_some(&chosen[..]);
     let export = sql::export(
         &project.models,
@@ -62,7 +63,10 @@ pub fn export(models: &Models, dialect: Dialect, wants_statements: bool) -> Resu
         dialect,
         if wants_statements { Script::Statements } else { Script::Tables },
     );
-    ensure!(!export.value.is_empty(), "SQL is for tables and payload schemas, and none is chosen");
+    ensure!(
+        !export.value.is_empty(),
+        "this SQL is for tables and payload schemas, and none is chosen; a staging model takes postgres, duckdb or spark"
+    );
     write!(stdout(), "{}", export.value)?;
     render::print_notes(&export.notes);
     Ok(Verdict::Fine)

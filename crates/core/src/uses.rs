@@ -12,7 +12,7 @@ pub struct Uses<'a> {
     pub models: Vec<&'a Model>,
     pub library: Library<'a>,
     pub settings: &'a Project,
-    catalog: Catalog<'a>,
+    pub catalog: Catalog<'a>,
     positions: FxHashMap<Identity, usize>,
 }
 
@@ -23,6 +23,8 @@ pub enum How<'a> {
     /// The other is its twin.
     Twin,
     Reads,
+    /// This staging entity is mapped onto it.
+    Fills(&'a str),
     ForeignKey(String),
     List(&'a str),
 }
@@ -80,7 +82,11 @@ impl<'a> Uses<'a> {
                 }
                 found
             }
-            Model::Payload(_) | Model::Staging(_) | Model::Extension(_) => Vec::new(),
+            Model::Staging(staging) => {
+                let entities = staging.entities.iter();
+                entities.filter_map(|it| Some((at(it.mapping.target(&self.catalog))?, How::Fills(&it.name)))).collect()
+            }
+            Model::Payload(_) | Model::Extension(_) => Vec::new(),
         }
     }
 
@@ -107,6 +113,7 @@ impl std::fmt::Display for How<'_> {
             Self::Relation(relation) => write!(f, "by its relation from {}", relation.from.join(" + ")),
             Self::Counter(field) => write!(f, "for the counter of {field}"),
             Self::Twin => f.write_str("as its twin"),
+            Self::Fills(entity) => write!(f, "which maps {entity} onto it"),
             Self::Reads => f.write_str("which reads it"),
             Self::ForeignKey(name) => write!(f, "by its foreign key {name}"),
             Self::List(name) => write!(f, "for the items of {name}"),

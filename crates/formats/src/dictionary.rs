@@ -44,7 +44,9 @@ pub(crate) fn export(project: &Project) -> String {
     models.sort_by_key(|&(kind, _)| kind);
     for of_a_kind in models.chunk_by(|one, other| one.0 == other.0) {
         page.0.push(format!("## {}", of_a_kind[0].0.title()));
-        of_a_kind.iter().for_each(|(_, model)| page.model(model, &uses));
+        for (_, model) in of_a_kind.iter() {
+            page.model(model, &uses);
+        }
     }
     if !project.endpoints.is_empty() {
         page.0.push("## Endpoints".to_owned());
@@ -83,7 +85,7 @@ impl Page {
                 self.table(["Property", "Type", "Rules", "Description"], rows);
             }
             Model::Entity(entity) => {
-                self.0.push(format!("Its documents have the type {}.", escaped(&entity.document_type)))
+                self.0.push(format!("Its documents have the type {}.", escaped(&entity.document_type)));
             }
             Model::Extension(_) => {}
         }

@@ -4,12 +4,13 @@ use schemawright_core::diagnostic::Noted;
 use schemawright_core::sql::Dialect;
 use schemawright_core::table::sandbox::{Action, Answer, View};
 use schemawright_formats::remark::Remark;
-use schemawright_formats::sql::Script;
+use schemawright_formats::sql::{Script, warehouse};
 use serde::{Deserialize, Serialize};
 
 crate::jobs! {
     DatabaseRequest for Database:
     ExportSql -> Noted<String>,
+    ExportWarehouse -> Noted<String>,
     Migrate -> Noted<String>,
     PreviewSql -> SqlPreview,
     ImportSql -> Vec<String>,
@@ -23,6 +24,14 @@ pub struct ExportSql {
     pub is_of_first: bool,
     pub dialect: Dialect,
     pub script: Script,
+}
+
+/// Of the project's first model.
+#[derive(Serialize, Deserialize)]
+pub struct ExportWarehouse {
+    pub project: String,
+    pub engine: warehouse::Engine,
+    pub script: warehouse::Script,
 }
 
 /// The script from one project to another.

@@ -79,12 +79,14 @@ impl Workspace {
         let settings = self.rules();
         let tables: Vec<_> =
             version.table().into_iter().flat_map(|table| table.neighbours(settings.sync_destination)).collect();
-        let sources = version.model.as_ref().and_then(Model::entity).map(Entity::tables).unwrap_or_default();
+        let read = version.model.as_ref().and_then(Model::entity).map(Entity::tables).unwrap_or_default();
+        let staged = version.model.iter().filter_map(Model::staging).flat_map(|staging| &staging.entities);
+        let sources: Vec<&str> =
+            read.iter().map(|(_, name)| &**name).chain(staged.map(|it| &*it.mapping.table)).collect();
         let is_definition = version.identity.kind() == Kind::Definition;
         let is_neighbour = |model: &Model| match model {
             Model::Table(table) => {
-                tables.contains(&table.full_name())
-                    || sources.iter().any(|(_, name)| name.eq_ignore_ascii_case(&table.name))
+                tables.contains(&table.full_name()) || sources.iter().any(|name| name.eq_ignore_ascii_case(&table.name))
             }
             other => is_definition && other.definition().is_some(),
         };

@@ -34,6 +34,8 @@ struct Board {
     /// Of the whole project, with the id of each model.
     whole: Memo<(Diagram, Vec<ModelId>)>,
     filter: RwSignal<Filter>,
+    /// Whether the layers of each staging model's warehouse are drawn.
+    has_warehouses: RwSignal<bool>,
     drawing: Memo<Arc<Drawing>>,
     /// Those of a focus, which are not stored.
     passing: RwSignal<Positions>,
@@ -62,10 +64,15 @@ impl Board {
     fn new(studio: Studio) -> Self {
         let workspace = studio.store.workspace;
         let source = Memo::new(move |_| (workspace.read().readable(), workspace.read().rules()));
+        let has_warehouses = RwSignal::new(false);
         let whole = Memo::new(move |_| {
             let (models, settings) = &*source.read();
             let uses = Uses::new(models.iter().filter_map(|(_, it)| it.model.as_ref()).collect(), settings);
-            (Diagram::of(&uses), models.iter().map(|(id, _)| id.clone()).collect::<Vec<_>>())
+            let mut diagram = Diagram::of(&uses);
+            if has_warehouses.get() {
+                diagram.add_warehouses(&uses);
+            }
+            (diagram, models.iter().map(|(id, _)| id.clone()).collect::<Vec<_>>())
         });
         let (filter, passing) =
             (RwSignal::new(Filter { detail: DETAIL.get(), ..Filter::default() }), RwSignal::new(Positions::default()));
@@ -78,6 +85,7 @@ impl Board {
             studio,
             whole,
             filter,
+            has_warehouses,
             drawing,
             passing,
             selected: RwSignal::new(None),

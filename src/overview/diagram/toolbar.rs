@@ -11,7 +11,7 @@ use super::gestures::ZOOM_STEP;
 use super::{Board, editing, export};
 use crate::browser::task;
 use crate::widgets::menu::{self, Action};
-use crate::widgets::{Choice, Icon, IconButton, afresh};
+use crate::widgets::{Checkbox, Choice, Icon, IconButton, afresh};
 
 #[component]
 pub(super) fn Toolbar(board: Board) -> impl IntoView {
@@ -63,6 +63,12 @@ pub(super) fn Toolbar(board: Board) -> impl IntoView {
             <h1>"Diagram"</h1>
             <Choice options=details.into() value=Signal::derive(move || filter.read().detail) on_change=move |detail| filter.write().detail = detail attr:aria-label="Detail" />
             {afresh(filters)}
+            <Show when=move || present.read().0.contains(&Kind::Staging)>
+                <label class="switch">
+                    <Checkbox checked=board.has_warehouses on_change=move |is_on| { board.has_warehouses.set(is_on); board.fit(); } />
+                    "Warehouse"
+                </label>
+            </Show>
             <span class="spacer"></span>
             <button title="Forget the dragged positions" on:click=move |_| { board.keep(Positions::default(), None); board.fit(); }>
                 <Icon icon=LuLayoutGrid />

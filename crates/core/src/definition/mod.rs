@@ -16,6 +16,7 @@ pub use self::common_model::{CentralList, CentralProperty, CommonModel, EntityTy
 pub use self::endpoint::{Endpoint, Role, check_settings};
 pub use self::form::{Control, FormControl, FormField, FormGroup};
 pub use self::library::Library;
+pub use self::message::{DATE, UUID};
 pub use self::routing::{Delivery, publish};
 use crate::formerly::Formerly;
 use crate::table::FieldType;

@@ -28,8 +28,11 @@ impl Diagram {
                         diagram.relate([(to, &[]), (from, &[name.to_owned()])], [Count::Any, Count::One], true);
                     }
                     (How::Twin, _) => diagram.flow(from, to),
+                    (How::Fills(entity), Model::Staging(staging)) => {
+                        diagram.flow(from + staging.position(entity).unwrap_or(0), to);
+                    }
                     (How::Reads, _) => diagram.flow(to, from),
-                    (How::Counter(_) | How::Relation(_), _) => {}
+                    (How::Counter(_) | How::Relation(_) | How::Fills(_), _) => {}
                 }
             }
         }
@@ -114,7 +117,7 @@ impl Diagram {
     }
 
     /// Each end is a box with some of its fields. The line meets the first.
-    fn relate(&mut self, ends: [(usize, &[String]); 2], counts: [Count; 2], is_enforced: bool) {
+    pub(super) fn relate(&mut self, ends: [(usize, &[String]); 2], counts: [Count; 2], is_enforced: bool) {
         let (from, fields) = ends[0];
         self.nodes[from].rows.iter_mut().for_each(|row| row.is_reference |= fields.contains(&row.name));
         let ends = ends.map(|(node, fields)| End {
@@ -124,7 +127,7 @@ impl Diagram {
         self.edges.push(Edge { ends, counts: Some(counts), is_enforced });
     }
 
-    fn flow(&mut self, from: usize, to: usize) {
+    pub(super) fn flow(&mut self, from: usize, to: usize) {
         let edge = Edge { ends: [from, to].map(|node| End { node, row: None }), counts: None, is_enforced: true };
         if !self.edges.iter().rev().take_while(|it| it.ends[1].node == to).any(|it| *it == edge) {
             self.edges.push(edge);
@@ -137,7 +140,7 @@ fn counts(table: &Table, from: &[String]) -> [Count; 2] {
     [if is_single { Count::AtMostOne } else { Count::Any }, if is_optional { Count::AtMostOne } else { Count::One }]
 }
 
-fn rows(table: &Table) -> Vec<Row> {
+pub(super) fn rows(table: &Table) -> Vec<Row> {
     let rows = table.fields.iter().map(|field| Row {
         name: field.name.clone(),
         type_name: field.field_type.to_string(),

@@ -7,6 +7,7 @@ mod layout;
 mod positions;
 mod routes;
 mod tracks;
+mod warehouse;
 
 pub use self::geometry::{GUTTER, HEAD, Point, ROW, Rect, WIDTH};
 pub use self::positions::Positions;

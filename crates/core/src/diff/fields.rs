@@ -44,8 +44,10 @@ pub(super) fn staging(changes: &mut Changes, old: &Staging, new: &Staging) {
             (None, None) => {}
         }
     }
-    changes.settings("", old, new, |step| {
-        (step.key == "format").then_some(Effect::Breaking("Today's files may be read in another way."))
+    changes.settings("", old, new, |step| match step.key {
+        "format" => Some(Effect::Breaking("Today's files may be read in another way.")),
+        "delta" => Some(Effect::Breaking("The same delivery would delete other rows in the warehouse.")),
+        _ => None,
     });
 }
 
@@ -58,6 +60,8 @@ fn entity(changes: &mut Changes, old: &StagingEntity, new: &StagingEntity) {
     fields(changes, &format!("{}.", new.name), [&old.fields, &aligned.fields, &new.fields]);
     changes.settings(&new.name, &aligned, new, |step| match step.key {
         "fields" => None,
+        "emptyValuesInText" => Some(Effect::Breaking("The same text is passed on as another value.")),
+        "mapping" => Some(Effect::Breaking("The warehouse would need other columns.")),
         "filters" => Some(Effect::Breaking("Other rows are passed on.")),
         "emptyValues" => Some(Effect::unless(step.new.is_some(), MAY_BREAK)),
         "onViolation" => Some(Effect::Breaking("The same delivery may get another verdict, or pass on other rows.")),

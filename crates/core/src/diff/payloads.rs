@@ -43,7 +43,7 @@ fn item(changes: &mut Changes, path: &str, old: &Item, new: &Item) {
         match (from.map(|it| &old.children()[it]), to.map(|it| &new.children()[it])) {
             (Some(old), Some(new)) => item(changes, &path, old, new),
             (None, Some(_)) if new.r#type == ItemType::Choice => {
-                changes.add(format!("{subject} gains an alternative"), Effect::LOOSER)
+                changes.add(format!("{subject} gains an alternative"), Effect::LOOSER);
             }
             (None, Some(added)) => {
                 let effect = match (

@@ -18,13 +18,13 @@ pub type Values<'a> = [Option<Cow<'a, str>>];
 /// An expression whose types have been checked.
 #[derive(Debug)]
 pub struct Formula {
-    root: Node,
+    pub root: Node,
     /// The positions of the fields that it uses.
     pub inputs: Vec<usize>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Kind {
+pub enum Kind {
     Null,
     Boolean,
     Integer,
@@ -36,7 +36,7 @@ enum Kind {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum Value<'a> {
+pub enum Value<'a> {
     #[default]
     Null,
     Boolean(bool),
@@ -46,14 +46,14 @@ enum Value<'a> {
 }
 
 #[derive(Debug)]
-struct Node {
-    kind: Kind,
-    step: Step,
-    operands: Vec<Self>,
+pub struct Node {
+    pub kind: Kind,
+    pub step: Step,
+    pub operands: Vec<Self>,
 }
 
 #[derive(Debug)]
-enum Step {
+pub enum Step {
     Constant(Value<'static>),
     Field(usize),
     Not,
@@ -106,7 +106,7 @@ impl Formula {
 }
 
 impl Kind {
-    fn of(field_type: FieldType) -> Self {
+    pub fn of(field_type: FieldType) -> Self {
         match field_type.family() {
             Family::Boolean => Self::Boolean,
             Family::Integer => Self::Integer,
@@ -117,15 +117,15 @@ impl Kind {
         }
     }
 
-    fn is_number(self) -> bool {
+    pub fn is_number(self) -> bool {
         matches!(self, Self::Integer | Self::Decimal(_))
     }
 
-    fn is_time(self) -> bool {
+    pub fn is_time(self) -> bool {
         matches!(self, Self::Date | Self::Timestamp)
     }
 
-    fn decimals(self) -> Option<u32> {
+    pub fn decimals(self) -> Option<u32> {
         if let Self::Decimal(decimals) = self { decimals } else { Some(0) }
     }
 

@@ -170,7 +170,7 @@ impl Model {
             Self::Table(table) => table.check(at, &context.catalog),
             Self::Definition(definition) => definition.check(at, &context.library),
             Self::Entity(entity) => entity.check(at, &context.catalog),
-            Self::Staging(staging) => staging.check(at),
+            Self::Staging(staging) => [staging.check(at), staging.check_mappings(at, &context.catalog)].concat(),
             Self::Extension(extension) => extension.check(at),
         }
     }
@@ -183,6 +183,9 @@ impl Model {
             }
             (Self::Entity(own), Self::Table(before), Self::Table(after)) => {
                 own.following(before, after).map(Self::Entity)
+            }
+            (Self::Staging(own), Self::Table(before), Self::Table(after)) => {
+                own.following(before, after).map(Self::Staging)
             }
             (Self::Definition(own), Self::Definition(before), Self::Definition(after)) => {
                 own.following(before, after).map(Self::Definition)

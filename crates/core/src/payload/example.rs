@@ -92,7 +92,7 @@ impl Writer {
                 self.close(']');
             }
             Shape::Choice(alternatives) => {
-                let (before, after) = alternatives.split_at(self.rng.usize(..alternatives.len().max(1)));
+                let (before, after) = alternatives.split_at(self.number as usize % alternatives.len().max(1));
                 after.iter().chain(before).find(|it| self.value(it, word, lists).is_ok()).ok_or(stuck)?;
             }
         }
@@ -154,9 +154,9 @@ impl Writer {
         self.out.push_str(lead);
         let written = self.value(node, word, lists);
         if written.is_ok() {
-            self.out.push(',')
+            self.out.push(',');
         } else {
-            self.out.truncate(start)
+            self.out.truncate(start);
         }
         if is_needed { written.map(|()| true) } else { Ok(written.is_ok()) }
     }
@@ -287,7 +287,7 @@ impl Writer {
             HirKind::Capture(capture) => self.matching(&capture.sub, repeats, text),
             HirKind::Concat(parts) => parts.iter().for_each(|part| self.matching(part, repeats, text)),
             HirKind::Alternation(parts) => {
-                self.rng.choice(parts).into_iter().for_each(|it| self.matching(it, repeats, text))
+                self.rng.choice(parts).into_iter().for_each(|it| self.matching(it, repeats, text));
             }
         }
     }

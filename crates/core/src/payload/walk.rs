@@ -269,7 +269,7 @@ impl Walk<'_> {
             if after.0 == before.0 {
                 return Ok(());
             }
-            closest = closest.filter(|&((total, _), _)| total <= after.0).or(Some((after, alternative)));
+            closest = closest.filter(|(found, _)| distance(found) <= distance(&after)).or(Some((after, alternative)));
             (self.findings.total, self.findings.counts) = before;
             self.findings.frames.return_to(mark);
         }
@@ -333,6 +333,11 @@ impl Walk<'_> {
             findings.listed.push(Finding { rule, offset, path, message: explain(), item });
         }
     }
+}
+
+/// How far a value is from fitting. Alternatives are mostly told apart by a constant, so that counts first.
+fn distance((total, counts): &(u64, [u64; Rule::COUNT])) -> (u64, u64) {
+    (counts[Rule::AllowedValues as usize], *total)
 }
 
 /// Completes "found ...".

@@ -66,7 +66,9 @@ impl Fielded for StagingEntity {
         let keys = self.unique_keys.iter_mut().map(|key| &mut key.fields).chain([&mut self.primary_key]);
         let lists = keys.chain(self.parents.iter_mut().map(|parent| &mut parent.from)).flatten();
         let timeline = self.timeline.iter_mut().flat_map(|it| it.key.iter_mut().chain([&mut it.from, &mut it.to]));
-        let names = lists.chain(timeline).chain(self.on_violation.iter_mut().map(|handling| &mut handling.of));
+        let mapped = self.mapping.fields.iter_mut().map(|field| &mut field.from);
+        let names =
+            lists.chain(timeline).chain(mapped).chain(self.on_violation.iter_mut().map(|handling| &mut handling.of));
         names.filter(|name| *name == old).for_each(|name| new.clone_into(name));
 
         let formulas = self.fields.iter_mut().map(|field| &mut field.formula).chain(&mut self.filters);
@@ -81,6 +83,7 @@ impl Fielded for StagingEntity {
         self.unique_keys.retain(|key| !is_in(&key.fields));
         self.parents.retain(|parent| !is_in(&parent.from));
         self.on_violation.retain(|handling| handling.of != name);
+        self.mapping.fields.retain(|field| field.from != name);
         self.timeline.take_if(|it| is_in(&it.key) || it.from == name || it.to == name);
     }
 }

@@ -5,14 +5,17 @@ pub mod delivery;
 mod edit;
 mod handling;
 mod infer;
+mod mapping;
 mod repair;
 mod sampling;
+pub mod warehouse;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::handling::{Action, Handling};
 pub use self::infer::{Inferred, infer};
+pub use self::mapping::{Business, BusinessField, FieldMapping, Mapping};
 pub use self::repair::{Repair, Suggestion};
 use crate::formerly::Formerly;
 use crate::table::{Check, Field, Key, Store, Table, TableName};
@@ -31,6 +34,9 @@ pub struct Staging {
     pub description: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub format: Format,
+    /// Whether a delivery has only what is new or changed, so that the warehouse deletes nothing.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub delta: bool,
     pub entities: Vec<StagingEntity>,
 }
 
@@ -58,11 +64,16 @@ pub struct StagingEntity {
     /// Words such as `n/a` that stand for no value, outside text.
     #[serde(default, skip_serializing_if = "is_default")]
     pub empty_values: Vec<String>,
+    /// Whether they do so in text too.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub empty_values_in_text: bool,
     /// Conditions that a row must meet to be looked at.
     #[serde(default, skip_serializing_if = "is_default")]
     pub filters: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub on_violation: Vec<Handling>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mapping: Mapping,
     /// Delimited text to try the entity on.
     #[serde(default, skip_serializing_if = "is_default")]
     pub samples: String,

@@ -28,7 +28,7 @@ pub use self::field_type::{Family, FieldType, Width};
 pub use self::relation::{Action, Relation};
 pub use self::store::{Destination, Mirroring, ScheduledExport, Store};
 pub use self::sync_rule::SyncRule;
-pub use self::value::{Misfit, boolean};
+pub use self::value::{BOOLEAN_WORDS, Misfit, boolean};
 use crate::formerly::Formerly;
 use crate::sheet::Column;
 use crate::sql::Dialect;

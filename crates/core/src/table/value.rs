@@ -177,12 +177,11 @@ impl Field {
     }
 }
 
+/// Those for false, and those for true, in any case.
+pub const BOOLEAN_WORDS: [[&str; 5]; 2] = [["false", "f", "no", "n", "0"], ["true", "t", "yes", "y", "1"]];
+
 pub fn boolean(text: &str) -> Option<bool> {
-    match text.to_ascii_lowercase().as_str() {
-        "true" | "t" | "yes" | "y" | "1" => Some(true),
-        "false" | "f" | "no" | "n" | "0" => Some(false),
-        _ => None,
-    }
+    BOOLEAN_WORDS.iter().position(|words| words.iter().any(|word| word.eq_ignore_ascii_case(text))).map(|it| it == 1)
 }
 
 /// How many digits a JSON number with no exponent has before its point and after it.

@@ -27,7 +27,7 @@ const WORDS: [(&str, &str); 15] = [
 #[derive(Debug, Clone, PartialEq)]
 pub struct DatePattern {
     pub written: String,
-    strptime: String,
+    pub strptime: String,
 }
 
 impl DatePattern {

@@ -7,5 +7,5 @@ mod time;
 
 pub use self::date_pattern::DatePattern;
 pub use self::decimal::{DIGIT_LIMIT, Decimal, DecimalError, quotient};
-pub use self::moment::{DateOrder, Moment};
+pub use self::moment::{DateOrder, MONTHS, Moment};
 pub use self::time::{TICKS_PER_DAY, TICKS_PER_SECOND, Time, TimeError, TimeUnit};

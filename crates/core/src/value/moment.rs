@@ -8,7 +8,7 @@ use strum::{EnumString, VariantNames};
 
 use super::{Time, TimeError};
 
-const MONTHS: [&str; 12] = [
+pub const MONTHS: [&str; 12] = [
     "january",
     "february",
     "march",

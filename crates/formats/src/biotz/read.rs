@@ -78,7 +78,7 @@ impl Reader<'_> {
             match (key, value.text()) {
                 (":record-name", Some(name)) if item.r#type.is_stored() => item.name = self.name(name, value),
                 (":record-timestamp", _) if item.r#type.takes(Setting::PayloadTimestamp) => {
-                    item.payload_timestamp = is_true(value)
+                    item.payload_timestamp = is_true(value);
                 }
                 (":transformations", _) if item.r#type.takes(Setting::Transforms) => {
                     item.transforms = value.elements().iter().map(transform).collect::<Result<_, _>>()?;
@@ -94,13 +94,13 @@ impl Reader<'_> {
         let mut item = meaning(r#type);
         match r#type {
             ItemType::Object => {
-                item.items = node.children.iter().map(|it| self.member(it)).collect::<Result<_, _>>()?
+                item.items = node.children.iter().map(|it| self.member(it)).collect::<Result<_, _>>()?;
             }
             ItemType::Tuple => item.items = node.children.iter().map(|it| self.item(it)).collect::<Result<_, _>>()?,
             ItemType::List => item.element = Some(self.item(node.only_child()?)?.into()),
             _ if !node.children.is_empty() => return Err(wrong(&node.children[0], "this type holds no items")),
             ItemType::BooleanInteger => {
-                self.remark(Outcome::Approximated, "A boolean as an integer must be 0 or 1".to_owned(), node.head)
+                self.remark(Outcome::Approximated, "A boolean as an integer must be 0 or 1".to_owned(), node.head);
             }
             _ => {}
         }

@@ -88,7 +88,7 @@ impl<'l, 'a> Reader<'l, 'a> {
             "table" => self.table(&words[1..], settings, block),
             "ref" => self.reference(line),
             "enum" if block.iter().any(|value| !value.parts().1.is_empty()) => {
-                self.sql.skip("Notes on the values of an enum")
+                self.sql.skip("Notes on the values of an enum");
             }
             "project" if block.iter().any(|it| it.starts_with("note")) => self.sql.skip("The project's note"),
             "enum" | "project" | "tablepartial" => {}
@@ -174,10 +174,10 @@ impl<'l, 'a> Reader<'l, 'a> {
                 ("note", _) => field.description = spelling(value),
                 ("check", _) => table.checks.push(Check { name: String::new(), expression: spelling(value) }),
                 ("default", [Word { kind: Kind::Text(text) | Kind::Quoted(text), .. }]) => {
-                    field.default = Some(field.field_type.literal(text))
+                    field.default = Some(field.field_type.literal(text));
                 }
                 ("default", _) if !field.allowed_values.is_empty() && path(value).0.len() > 1 => {
-                    field.default = path(value).0.pop().map(Literal::Text)
+                    field.default = path(value).0.pop().map(Literal::Text);
                 }
                 ("default", _) => self.sql.read_default(&mut field, &spelling(value)),
                 ("ref", _) => self.inline_reference(table, name, value),
@@ -194,6 +194,9 @@ impl<'l, 'a> Reader<'l, 'a> {
         let Some(enumeration) = enumeration.filter(|_| rest.is_empty()) else {
             return self.sql.read_type(table, field, &spelling(written));
         };
+        if spelling(written) != format!("{}_{}", table.name, field.name).replace('.', "_") {
+            self.sql.approximate(format!("The enum {} is written out as allowed values", spelling(written)));
+        }
         let values: Vec<String> = enumeration.parts().2.iter().map(|value| spelling(value.parts().0)).collect();
         (field.field_type, field.allowed_values) =
             (FieldType::holding(&values), values.into_iter().map(Literal::Text).collect());

@@ -66,7 +66,7 @@ impl<'a> Scanner<'a> {
                 _ if first == separator || (first == '\r' && separator == '\n') => is_ended = true,
                 _ if first.is_whitespace() => {}
                 '/' if self.rest().starts_with('/') => {
-                    self.at += self.rest().find(['\n', '\r']).unwrap_or(self.rest().len())
+                    self.at += self.rest().find(['\n', '\r']).unwrap_or(self.rest().len());
                 }
                 '/' if self.rest().starts_with('*') => drop(self.through("*/", false)?),
                 _ => {

@@ -48,7 +48,7 @@ impl Reader {
                     .extend((bound == true).then(|| Key { name: String::new(), fields: vec![name.to_owned()] })),
                 ("enum", _) => allowed = labelled(bound).iter().map(|it| field_type.literal(&value(it))).collect(),
                 ("maxLength", _) if field.field_type == FieldType::Text && length(bound).is_some() => {
-                    field.field_type = field_type.with_length(length(bound))
+                    field.field_type = field_type.with_length(length(bound));
                 }
                 _ if is_implied(field_type, constraint, bound) => {}
                 (_, Some(&(_, is_of_length, operator))) if is_of_length == (field_type.family() == Family::Text) => {
@@ -73,11 +73,10 @@ impl Reader {
         if !allowed.is_empty() {
             field.allowed_values = allowed;
         }
-        let (own, shared) = (missing_values(written), missing_values(schema).unwrap_or_default());
-        if field_type.family() == Family::Text && !own.as_ref().unwrap_or(&shared).is_empty() {
-            self.remarks
-                .approximate("In text, missing values are read as they are written, and count as present", name);
-        } else if let Some(own) = own.filter(|own| field_type.family() != Family::Text && *own != shared) {
+        let (shared, is_text) = (missing_values(schema).unwrap_or_default(), field_type.family() == Family::Text);
+        let own = missing_values(written).unwrap_or_else(|| shared.clone());
+        entity.empty_values_in_text |= is_text && !own.is_empty();
+        if own != shared && (!is_text || entity.empty_values_in_text) {
             self.remarks.approximate("A field's own missing values are those of its whole entity", name);
             entity.empty_values.extend(own.into_iter().filter(|it| !shared.contains(it)));
         }
@@ -133,10 +132,10 @@ impl Reader {
                 );
             }
             Family::Text if name == "string" && format != "default" => {
-                self.remarks.skip(format!("The format {format} is not checked"), &place)
+                self.remarks.skip(format!("The format {format} is not checked"), &place);
             }
             _ if written["bareNumber"] == false => {
-                self.remarks.skip("bareNumber: a number with a currency or a unit is refused", &place)
+                self.remarks.skip("bareNumber: a number with a currency or a unit is refused", &place);
             }
             Family::Decimal if decimal.is_none() && own.is_none() => {
                 self.remarks.approximate("The decimal mark is told from each file, unless the model pins it", &place);

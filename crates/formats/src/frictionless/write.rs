@@ -106,7 +106,7 @@ impl Writer<'_> {
         let (field_type, format) = (field.field_type, &self.staging.format);
         let (name, type_format) = type_name(field_type);
         let mut constraints =
-            Map::from_iter(bounds_of(field_type).into_iter().map(|(key, bound)| (key.to_owned(), bound)));
+            bounds_of(field_type).into_iter().map(|(key, bound)| (key.to_owned(), bound)).collect::<Map<_, _>>();
         let is_start = self.entity.timeline.as_ref().is_some_and(|it| it.from == field.name);
         constraints.extend((field.mandatory || is_start).then(|| ("required".to_owned(), true.into())));
         constraints
@@ -136,7 +136,7 @@ impl Writer<'_> {
             OWN_TYPE: (follows != Some(field_type)).then_some(field_type),
             "description": field.description,
             "decimalChar": (format.decimal == Some(DecimalMark::Comma) && name == "number").then_some(","),
-            "missingValues": (field_type.family() == Family::Text && !self.entity.empty_values.is_empty()).then_some([""]),
+            "missingValues": (field_type.family() == Family::Text && !self.entity.empty_values.is_empty() && !self.entity.empty_values_in_text).then_some([""]),
             "constraints": constraints,
         })
     }

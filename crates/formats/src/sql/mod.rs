@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::read::{Import, Insertion, SCRIPT_LIMIT, SqlValue, decode_script, detect, import, insertions};
 pub(crate) use self::read::{Reader, qualified};
-pub use self::write::{DICTIONARY_COLUMNS, Database, MIGRATED, Parameter, Purpose, Statement, Statements};
+pub use self::write::{DICTIONARY_COLUMNS, Database, MIGRATED, Parameter, Purpose, Statement, Statements, warehouse};
 pub(crate) use self::write::{column_type, constant};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

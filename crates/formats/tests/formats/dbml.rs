@@ -131,11 +131,11 @@ fn field() -> impl Strategy<Value = Field> {
                 (0, "decimal(12,2)") => field.default = Some(field.field_type.literal("-1.50")),
                 (0, "uuid") => field.uuid = true,
                 (1, "integer" | "varchar(255)" | "char(1)") => {
-                    field.allowed_values = ["7", "1"].map(|it| field.field_type.literal(it)).into()
+                    field.allowed_values = ["7", "1"].map(|it| field.field_type.literal(it)).into();
                 }
                 (2, "text") => {
                     (field.field_type, field.allowed_values) =
-                        (FieldType::Varchar(3), vec![FieldType::Text.literal("a\"b")])
+                        (FieldType::Varchar(3), vec![FieldType::Text.literal("a\"b")]);
                 }
                 _ => {}
             }

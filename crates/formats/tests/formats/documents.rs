@@ -16,7 +16,7 @@ const PLANT: &str = include_str!("../../../../examples/plant.json");
 
 fn dictionary(project: &Project) -> String {
     Target::Dictionary
-        .export(project, &Vec::from_iter(0..project.models.len()), &export::Options::default())
+        .export(project, &(0..project.models.len()).collect::<Vec<_>>(), &export::Options::default())
         .unwrap()
         .value
 }

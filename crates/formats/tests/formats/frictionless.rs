@@ -100,7 +100,7 @@ fn entity(name: &'static str) -> impl Strategy<Value = StagingEntity> {
                 |constraint: &str, expression: String| Check { name: format!("f{index}_{constraint}"), expression };
             match (extra, type_name) {
                 (0, "text" | "integer") => {
-                    field.allowed_values = ["7", "1"].map(|it| field.field_type.literal(it)).into()
+                    field.allowed_values = ["7", "1"].map(|it| field.field_type.literal(it)).into();
                 }
                 (1, "smallint" | "double") => entity.checks.push(check("minimum", format!("f{index} >= -5"))),
                 (1, "date") => entity.checks.push(check("exclusiveMaximum", format!("f{index} < '2031-01-01'"))),

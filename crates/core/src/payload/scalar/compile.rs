@@ -50,7 +50,7 @@ impl Scalar {
                 scalar.pattern = compiler.pattern();
             }
             Family::Boolean => {
-                scalar.only = <[bool; 1]>::try_from(compiler.allowed(Compiler::boolean)).ok().map(|[only]| only)
+                scalar.only = <[bool; 1]>::try_from(compiler.allowed(Compiler::boolean)).ok().map(|[only]| only);
             }
             Family::Container | Family::Ignore => {}
         }

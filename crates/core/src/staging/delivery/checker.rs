@@ -7,7 +7,7 @@ use super::matching::{bind, column_names};
 use super::plan::Plan;
 use super::row::{Checked, unbounded};
 use super::{Flow, Opened};
-use crate::table::{Family, FieldType, Misfit};
+use crate::table::{FieldType, Misfit};
 use crate::tabular::{Batch, Cell, Conventions, Evidence, Layout, Row};
 use crate::wording::listed;
 
@@ -177,7 +177,7 @@ impl<'a> Checker<'a> {
     #[inline(always)]
     fn read_column<'b>(&mut self, batch: &Batch<'b>, place: usize, of: FieldType, columns: &mut Columns<'b>) {
         let ((field, column, _), conventions) = (self.bound[place], self.conventions());
-        let placeholders = if of.family() == Family::Text { &[] } else { &self.plan.empty_values[..] };
+        let placeholders = self.plan.placeholders(of);
         let is_wanted = self.wants_all || self.plan.is_needed[field];
         if is_wanted {
             columns.fields.push(field);

@@ -22,7 +22,7 @@ const MIXER: u64 = 0x9E37_79B9_7F4A_7C15;
 pub(super) const NO_ROW: u32 = u32::MAX;
 
 #[derive(PartialEq)]
-pub(super) struct KeyPlan {
+pub struct KeyPlan {
     pub fields: Vec<(usize, FieldType)>,
     /// They do as in SQL's PARTITION BY, and do not as in its keys.
     pub nulls_match: bool,

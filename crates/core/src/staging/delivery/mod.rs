@@ -11,7 +11,7 @@ mod matching;
 mod overview;
 mod page;
 mod periods;
-mod plan;
+pub mod plan;
 mod profile;
 mod review;
 mod row;

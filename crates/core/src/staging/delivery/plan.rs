@@ -1,4 +1,4 @@
-//! A staging model as the tests that are run on its rows.
+//! A staging model as the tests that are run on its rows, here and in a warehouse.
 
 use rustc_hash::FxHashSet;
 
@@ -6,10 +6,10 @@ use super::keys::{self, KeyPlan};
 use crate::formula::Formula;
 use crate::report::Rule;
 use crate::staging::{Action, Staging, StagingEntity, Timeline};
-use crate::table::Field;
+use crate::table::{Family, Field, FieldType};
 
 /// One rule of one entity. Everything else refers to it by its position in the plan.
-pub(super) struct Test {
+pub struct Test {
     pub rule: Rule,
     /// Those that it is about, the one to blame first.
     pub fields: Vec<usize>,
@@ -25,7 +25,7 @@ pub(super) struct Test {
 }
 
 #[derive(Default)]
-pub(super) struct Plan {
+pub struct Plan {
     pub name: String,
     pub fields: Vec<Field>,
     /// For each field, whether any rule needs its value once its type has been checked.
@@ -34,7 +34,8 @@ pub(super) struct Plan {
     pub computed: Vec<(usize, Formula)>,
     pub allowed: Vec<(usize, FxHashSet<String>)>,
     pub mandatory: Vec<usize>,
-    pub empty_values: Vec<String>,
+    empty_values: Vec<String>,
+    empty_values_in_text: bool,
     /// Each with its text and its test, as are the checks. A filter's test is for the rows on which it cannot be worked out.
     pub filters: Vec<(Formula, String, usize)>,
     pub checks: Vec<(Formula, String, usize)>,
@@ -45,12 +46,12 @@ pub(super) struct Plan {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct KeyTest {
+pub struct KeyTest {
     pub key: usize,
     pub test: usize,
 }
 
-pub(super) struct TimelinePlan {
+pub struct TimelinePlan {
     pub key: usize,
     pub from: usize,
     pub to: usize,
@@ -60,7 +61,7 @@ pub(super) struct TimelinePlan {
 }
 
 /// Each row of one entity needs a row of another with the same key: its parent, or a child.
-pub(super) struct Link {
+pub struct Link {
     pub entity: usize,
     pub need: KeyTest,
     pub provider: usize,
@@ -72,7 +73,8 @@ const OF_ROWS: [Rule; 2] = [Rule::Syntax, Rule::Nested];
 const OF_FIELDS: [Rule; 4] = [Rule::Type, Rule::Length, Rule::AllowedValues, Rule::Mandatory];
 const UNSOUND: &str = "The model has errors.";
 
-pub(super) fn compile(model: &Staging) -> Result<(Vec<Plan>, Vec<Link>), String> {
+/// One plan for each entity. The model must have no errors.
+pub fn compile(model: &Staging) -> Result<(Vec<Plan>, Vec<Link>), String> {
     let mut planners: Vec<_> = model
         .entities
         .iter()
@@ -98,6 +100,11 @@ pub(super) fn compile(model: &Staging) -> Result<(Vec<Plan>, Vec<Link>), String>
 }
 
 impl Plan {
+    /// What stands for no value in a field of this type.
+    pub fn placeholders(&self, of: FieldType) -> &[String] {
+        if of.family() != Family::Text || self.empty_values_in_text { &self.empty_values } else { &[] }
+    }
+
     pub fn row_test(rule: Rule) -> usize {
         OF_ROWS.iter().position(|&it| it == rule).unwrap_or(0)
     }
@@ -125,6 +132,7 @@ impl<'a> Planner<'a> {
                 name: entity.name.clone(),
                 fields,
                 empty_values: entity.empty_values.clone(),
+                empty_values_in_text: entity.empty_values_in_text,
                 ..Plan::default()
             },
         };

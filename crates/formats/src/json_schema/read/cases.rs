@@ -127,15 +127,21 @@ impl<'a> Reader<'a> {
         // OpenAPI's authors mean that null passes what the schema combines, too.
         let combines = ["$ref", "allOf", "anyOf", "oneOf"].iter().any(|it| schema.get(it).is_some());
         let mut with_null = if combines && schema["nullable"] == true { cases.clone() } else { Vec::new() };
-        with_null.iter_mut().for_each(|case| case.parts.extend([part.clone(), part.inner(&NULL)]));
-        cases.iter_mut().for_each(|case| case.parts.push(part.clone()));
+        for case in with_null.iter_mut() {
+            case.parts.extend([part.clone(), part.inner(&NULL)]);
+        }
+        for case in cases.iter_mut() {
+            case.parts.push(part.clone());
+        }
         cases = self.followed(cases, part, nesting)?;
         for inner in schema["allOf"].as_array().into_iter().flatten() {
             cases = self.narrowed(cases, &part.inner(inner), nesting + 1)?;
         }
         for (keyword, branches) in ["anyOf", "oneOf"].into_iter().filter_map(|it| Some((it, schema[it].as_array()?))) {
             if let Some(constants) = constants(branches) {
-                cases.iter_mut().for_each(|case| case.constants.push(Rc::clone(&constants)));
+                for case in cases.iter_mut() {
+                    case.constants.push(Rc::clone(&constants));
+                }
                 continue;
             }
             let mut ways = Vec::new();
@@ -145,7 +151,9 @@ impl<'a> Reader<'a> {
             if ways.len() > CASE_LIMIT {
                 self.skip(format!("{keyword}, which would make more than the limit of {CASE_LIMIT} alternatives"));
             } else {
-                ways.iter_mut().for_each(|way| way.is_exclusive |= keyword == "oneOf");
+                for way in ways.iter_mut() {
+                    way.is_exclusive |= keyword == "oneOf";
+                }
                 cases = ways;
             }
         }

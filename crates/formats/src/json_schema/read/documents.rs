@@ -53,7 +53,7 @@ impl<'a> Documents<'a> {
             .filter_map(|it| Some((it.file, file_of(self.resource(it)?)?)))
             .filter(|(from, to)| from != to)
             .collect();
-        let (mut candidates, mut reached) = (Vec::from_iter(0..self.values.len()), HashSet::new());
+        let (mut candidates, mut reached) = ((0..self.values.len()).collect::<Vec<_>>(), HashSet::new());
         candidates.sort_by_key(|&file| uses.iter().any(|&(_, used)| used == file));
         candidates.retain(|&file| {
             let (is_top, mut pending) = (!reached.contains(&file), vec![file]);

@@ -101,7 +101,8 @@ pub(super) fn has_rules(schema: &Value) -> bool {
 /// Whether `schema` has a rule for values of this type.
 pub(super) fn restricts(schema: &Value, json_type: JsonType) -> bool {
     READ.iter().any(|&(key, about, _)| about == Some(json_type) && schema.get(key).is_some())
-        || (json_type == JsonType::String && schema["format"] == "date-time")
+        || (json_type == JsonType::String
+            && is_among(schema["format"].as_str().unwrap_or_default(), "date-time date uuid"))
 }
 
 pub(super) fn is_type(name: &Value) -> bool {
@@ -135,11 +136,11 @@ impl Reader<'_> {
             let is_idle = (key == "uniqueItems" && value == false) || (key.starts_with("unevaluated") && value == true);
             match READ.iter().find(|(it, ..)| it == key) {
                 Some((.., is_sound)) if !is_sound(value) => {
-                    self.skip(format!("{key}, whose value is not one that it can have"))
+                    self.skip(format!("{key}, whose value is not one that it can have"));
                 }
                 Some(_)
                     if key == "format"
-                        && !is_among(value.as_str().unwrap_or_default(), "date-time int64 float double") =>
+                        && !is_among(value.as_str().unwrap_or_default(), "date-time date uuid int64 float double") =>
                 {
                     self.skip(format!("The format {value} is not checked"));
                 }

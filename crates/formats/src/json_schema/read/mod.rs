@@ -164,8 +164,14 @@ impl<'a> Reader<'a> {
             return Ok(Some(self.labelled(item, schemas.iter())));
         }
         let cases = self.cases(schemas)?;
-        let items: Vec<Item> =
-            cases.iter().filter_map(|case| self.item_of_case(case).transpose()).collect::<Read<_>>()?;
+        let mut items = Vec::new();
+        for case in &cases {
+            let own = case.parts.iter().filter(|part| !cases.iter().all(|other| other.has(part)));
+            items.extend(
+                self.item_of_case(case)?
+                    .map(|item| if item.children().is_empty() { item } else { self.labelled(item, own) }),
+            );
+        }
         self.note_overlaps(&cases, items.iter());
         let shared = cases.iter().take(1).flat_map(|it| &it.parts).filter(|part| cases.iter().all(|it| it.has(part)));
         Ok(alternatives::any_of(items).map(|item| self.labelled(item, shared)))
@@ -195,7 +201,7 @@ impl<'a> Reader<'a> {
         if let Some(name) = text("title").filter(is_name).filter(|_| item.r#type.is_stored()) {
             item.name = printable(name);
         }
-        if let Some(description) = text("description") {
+        if let Some(description) = text("description").or(text("title").filter(|_| !item.r#type.is_stored())) {
             description.clone_into(&mut item.description);
         }
         item

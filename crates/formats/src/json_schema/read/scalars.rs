@@ -1,6 +1,7 @@
 //! Strings, numbers and booleans.
 
 use indexmap::IndexSet;
+use schemawright_core::definition::{DATE, UUID};
 use schemawright_core::literal::Literal;
 use schemawright_core::payload::{Item, ItemType, Pattern};
 use schemawright_core::value::Decimal;
@@ -11,6 +12,7 @@ use super::Reader;
 use super::cases::Case;
 use crate::json_schema::write::DATE_TIME;
 
+const SPELT: [(&str, &str); 2] = [("date", DATE), ("uuid", UUID)];
 /// The characters of `2023-11-14T22:13:20Z`.
 const SHORTEST_TIME: u32 = 20;
 
@@ -18,15 +20,19 @@ impl Reader<'_> {
     /// `values` are the only ones allowed, if there are any. None, here and below, if no value keeps the rules.
     pub(super) fn string(&mut self, case: &Case<'_>, values: &[&Value]) -> Option<Item> {
         let (min_length, max_length) = lengths(case, "minLength", "maxLength")?;
-        let patterns: IndexSet<&str> = case.all("pattern").filter_map(Value::as_str).collect();
+        let mut patterns: IndexSet<&str> = case.all("pattern").filter_map(Value::as_str).collect();
         if values.is_empty() && case.all("format").any(|it| it == "date-time") {
             if min_length > Some(SHORTEST_TIME) || max_length.is_some() || patterns.iter().any(|it| *it != DATE_TIME) {
                 self.skip("The pattern and the length of a date-time");
             }
             if !patterns.contains(DATE_TIME) {
-                self.approximate("A date-time must be one, in the years 1 to 9999 and with at most 9 decimals");
+                self.approximate("The format date-time is checked, within the years 1 to 9999 and to 9 decimals");
             }
             return Some(Item::new(ItemType::TimestampRfc3339));
+        }
+        for (format, spelling) in SPELT.into_iter().filter(|(format, _)| case.all("format").any(|it| it == format)) {
+            self.approximate(format!("The format {format} is checked, by a pattern"));
+            patterns.insert(spelling);
         }
         let pattern = self.one_pattern(patterns);
         Some(Item { min_length, max_length, pattern, r#type: ItemType::Text, ..listing(values) })

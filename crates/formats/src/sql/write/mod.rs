@@ -11,6 +11,7 @@ mod migrate;
 mod parameters;
 mod spelling;
 mod statements;
+pub mod warehouse;
 
 use std::collections::HashMap;
 

@@ -4,7 +4,9 @@ mod replication;
 mod sandbox;
 mod scripts;
 
-use schemawright_worker::{Call, DatabaseRequest, ExportSql, ImportSql, Migrate, PreviewSql, UseSandbox};
+use schemawright_worker::{
+    Call, DatabaseRequest, ExportSql, ExportWarehouse, ImportSql, Migrate, PreviewSql, UseSandbox,
+};
 
 fn main() {
     schemawright_worker::serve(answer);
@@ -13,6 +15,7 @@ fn main() {
 async fn answer(request: DatabaseRequest, call: &Call) {
     match request {
         DatabaseRequest::ExportSql(job) => call.reply::<ExportSql>(&scripts::export(&job)),
+        DatabaseRequest::ExportWarehouse(job) => call.reply::<ExportWarehouse>(&scripts::export_warehouse(&job)),
         DatabaseRequest::Migrate(job) => call.reply::<Migrate>(&scripts::migrate(&job)),
         DatabaseRequest::PreviewSql(job) => call.reply::<PreviewSql>(&scripts::preview(&job, call).await),
         DatabaseRequest::ImportSql(job) => call.reply::<ImportSql>(&scripts::import(&job, call).await),

@@ -6,12 +6,20 @@ use schemawright_core::table::{Suggestion, Table};
 use schemawright_core::text;
 use schemawright_formats::import::Source;
 use schemawright_formats::sql::{self, Import, SCRIPT_LIMIT};
-use schemawright_worker::{Call, ExportSql, ImportSql, Migrate, Outcome, PreviewSql, SqlPreview, TablePreview};
+use schemawright_worker::{
+    Call, ExportSql, ExportWarehouse, ImportSql, Migrate, Outcome, PreviewSql, SqlPreview, TablePreview,
+};
 
 pub fn export(job: &ExportSql) -> Outcome<ExportSql> {
     let project = text::read(&job.project).file.ok_or("The model has errors.")?.into_project();
     project.first_table_error().filter(|_| !job.is_of_first).map_or(Ok(()), Err)?;
     Ok(sql::export(&project.models, job.is_of_first.then_some(&[0]), job.dialect, job.script))
+}
+
+pub fn export_warehouse(job: &ExportWarehouse) -> Outcome<ExportWarehouse> {
+    let project = text::read(&job.project).file.ok_or("The model has errors.")?.into_project();
+    let staging = project.models.first().and_then(Model::staging).ok_or("There is no staging model.")?;
+    sql::warehouse::export(staging, &project.context(None).catalog, job.engine, job.script)
 }
 
 pub fn migrate(job: &Migrate) -> Outcome<Migrate> {

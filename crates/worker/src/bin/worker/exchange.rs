@@ -33,7 +33,12 @@ pub async fn import(job: Import, call: &Call) -> Outcome<Import> {
         Model::Staging(it) => {
             it.entities.iter().map(|it| format!("{}, with {}", it.name, counted(it.fields.len(), "field"))).collect()
         }
-        other => vec![format!("{}, with {}", other.identity().name, counted(other.fields().len(), "column"))],
+        other => vec![format!(
+            "{} › {}, with {}",
+            other.identity().namespace,
+            other.identity().name,
+            counted(other.fields().len(), "column")
+        )],
     };
     let texts = imported.models.iter().map(text::write).collect();
     Ok(Imported { texts, read: imported.models.iter().flat_map(read).collect(), remarks: imported.remarks })
