@@ -4,6 +4,7 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "@playwright/test";
+import { exported } from "./support/command.js";
 import * as dirty from "./support/dirty.js";
 import { useEngine } from "./support/engines.js";
 import { show } from "./support/library.js";
@@ -168,6 +169,27 @@ for (const [engine, start] of Object.entries(warehouses)) {
     }
   });
 }
+
+test("the manual's first delivery runs as written", { tag: "@duckdb" }, async () => {
+  const [load, why, correct, current] = read("docs/warehouse.md")
+    .matchAll(/(?<=```sql\n)[^`]+/g)
+    .map(String);
+  const [setUp, delivery] = [[], ["--delivery"]].map((words) =>
+    exported(read("examples/prices.json"), "duckdb", ...words),
+  );
+  const engine = await warehouses.duckdb();
+  const { rows } = await engine.fresh();
+  expect((await rows(setUp + load + delivery))[0][2]).toBe("refused");
+  expect((await rows(why)).map((row) => row.join(" "))).toEqual([
+    "3 timeline-overlap 2026-02-28",
+    "4 type many",
+    "5 timeline-order 2026-05-01",
+    "6 primary-key 1",
+  ]);
+  expect((await rows(correct + delivery))[0][2]).toBe("accepted");
+  expect(await rows(current)).toEqual([["0042", "1.60"]]);
+  await engine.stop();
+});
 
 inStudio("the studio maps an entity, gives the SQL, and draws the layers", async ({ studio }) => {
   await studio.open("tests/fixtures/format-1.warehouse.json");

@@ -33,7 +33,7 @@ pub async fn show(studio: Studio, open: Option<ModelId>) -> Option<()> {
             let target = target.get();
             let export = worker::derive(move || Some(Export::new(project.get_value(), target)));
             let name = subject.with_value(|subject| subject(target)).unwrap_or_default();
-            view! { <ExportView export file_name=format!("{name}.{}", target.extension())>{()}</ExportView> }
+            view! { <ExportView export file_name=format!("{name}.{}", target.extension()) /> }
         };
         view! {
             <div class="dialog-body">

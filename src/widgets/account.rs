@@ -7,7 +7,7 @@ use super::Sentences;
 
 #[component]
 pub fn Account(read: Vec<String>, remarks: Vec<Remark>) -> impl IntoView {
-    let about = |outcome| remarks.iter().filter(|it| it.outcome == outcome).map(Remark::to_string).collect();
+    let about = move |outcome| remarks.iter().filter(|it| it.outcome == outcome).map(Remark::to_string).collect();
     let sections: [(&str, Vec<String>); 4] = [
         ("Could not be read", about(Outcome::Unreadable)),
         ("Read", read),

@@ -10,7 +10,7 @@ use super::{Choice, CodeView, Notes, Notice, Tone};
 pub fn ExportView(
     export: ReadSignal<Option<Result<Noted<String>, String>>>,
     #[prop(into)] file_name: Signal<String>,
-    children: Children,
+    #[prop(optional)] children: Option<Children>,
 ) -> impl IntoView {
     let text = Signal::derive(move || export.read().iter().flatten().map(|export| export.value.as_str()).collect());
     let notes = move || match export.get()? {
@@ -19,7 +19,7 @@ pub fn ExportView(
         Err(why) => Some(view! { <Notice tone=Tone::Error><p>{why}</p></Notice> }.into_any()),
     };
     view! {
-        <CodeView text file_name>{children()}</CodeView>
+        <CodeView text file_name>{children.map(|children| children())}</CodeView>
         {notes}
     }
 }

@@ -291,3 +291,23 @@ fn diff_exits_1_on_a_breaking_change_and_2_on_a_broken_file() {
     2 changes, 1 breaking (--lose-data includes any steps that do)
     "#);
 }
+
+#[test]
+fn each_export_is_recognised_as_its_kind() {
+    for (file, format, kind) in
+        [("boiler", "json-schema", "payload"), ("shop", "dbml", "table"), ("prices", "frictionless", "staging")]
+    {
+        let imported = run("import -", &run(&format!("export {file}.json --to {format}"), "").out);
+        let project: Value = serde_json::from_str(&imported.out).unwrap();
+        assert_eq!((imported.code, project["models"][0]["kind"].as_str()), (0, Some(kind)));
+    }
+}
+
+#[test]
+fn only_a_staging_model_has_a_warehouse() {
+    assert!(run("export prices.json --to postgres", "").out.contains(r#"CREATE SCHEMA IF NOT EXISTS "acme_facts""#));
+    assert_eq!(
+        ["export boiler.json --to spark", "export prices.json --to mysql --delivery"].map(|it| run(it, "").code),
+        [2, 2]
+    );
+}

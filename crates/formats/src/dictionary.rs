@@ -44,7 +44,7 @@ pub(crate) fn export(project: &Project) -> String {
     models.sort_by_key(|&(kind, _)| kind);
     for of_a_kind in models.chunk_by(|one, other| one.0 == other.0) {
         page.0.push(format!("## {}", of_a_kind[0].0.title()));
-        for (_, model) in of_a_kind.iter() {
+        for (_, model) in of_a_kind {
             page.model(model, &uses);
         }
     }

@@ -248,7 +248,7 @@ impl Writer {
             let spread = u32::try_from(least).unwrap_or(0).saturating_add(1 + attempt / 8);
             let repeats = if attempt < 2 {
                 2..=5
-            } else if attempt % 2 == 0 {
+            } else if attempt.is_multiple_of(2) {
                 0..=spread
             } else {
                 spread / 2..=spread

@@ -141,6 +141,43 @@ fn renames_are_followed_and_recorded() {
     assert_eq!((&*lines.parents[0].to[0], &*sales.checks[0].expression), ("the id", "\"the id\" > 0"));
 }
 
+const SUPPLY: &str = include_str!("../../../../tests/fixtures/format-1.warehouse.json");
+
+#[test]
+fn a_mapping_loses_nothing_that_was_staged() {
+    let mistakes = [
+        (r#""table": "catalogue""#, r#""table": "gone""#),
+        (r#""name": "code" }"#, r#""name": "kode" }"#),
+        ("varchar(20)", "varchar(8)"),
+        (r#""from": "gross""#, r#""from": "valid_to""#),
+        (r#""from": "price""#, r#""from": "prise""#),
+        (r#""name": "product" }"#, r#""name": "Price" }"#),
+    ];
+    let problems =
+        |(old, new)| text::check(&SUPPLY.replace(old, new)).problems.into_iter().map(|it| it.diagnostic.message);
+    assert_snapshot!(mistakes.into_iter().flat_map(problems).collect::<Vec<_>>().join("\n"), @r#"
+    The project has no table "gone".
+    sku tells the rows of the warehouse apart, so it must be mapped.
+    catalogue has no field "kode".
+    code is varchar(8) in the warehouse, which does not hold every varchar(12). Stage it as that, or map a computed field.
+    valid_to tells the rows of the warehouse apart, so it must be mapped.
+    Choose one of the entity's fields.
+    Two fields are mapped to price.
+    "#);
+}
+
+#[test]
+fn a_mapping_follows_its_table() {
+    let models = |text: &str| text::read(text).file.unwrap().into_project().models;
+    let renamed = SUPPLY
+        .replace(r#""name": "catalogue""#, r#""name": "goods""#)
+        .replace(r#""title", "type": "text" }"#, r#""label", "formerly": "title", "type": "text" }"#);
+    let (before, after) = (models(SUPPLY), models(&renamed));
+    let followed =
+        before[0].staging().unwrap().following(before[1].table().unwrap(), after[1].table().unwrap()).unwrap();
+    assert_snapshot!(serde_json::json!(followed.entities[0].mapping), @r#"{"table":"goods","fields":[{"from":"sku","name":"code"},{"from":"title","name":"label"}]}"#);
+}
+
 proptest! {
     #![proptest_config(seeded(300))]
 

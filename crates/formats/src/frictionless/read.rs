@@ -32,9 +32,9 @@ pub(crate) fn import(files: &[SourceFile]) -> Result<Imported, String> {
         resources.iter().filter_map(|(_, it)| named(it["schema"].as_str()?)).any(|it| std::ptr::eq(it, value))
     };
 
-    let (mut reader, mut entities, mut names) = (Reader::default(), Vec::new(), Names::default());
+    let (mut reader, mut entities, mut taken) = (Reader::default(), Vec::new(), Names::default());
     for &(name, resource) in resources.iter().filter(|(_, it)| !is_used(it)) {
-        let name = names.take(if name.is_empty() { "rows" } else { name });
+        let name = taken.take(if name.is_empty() { "rows" } else { name });
         let schema = resource["schema"].as_str().and_then(named).or(resource.get("schema")).unwrap_or(resource);
         if schema["fields"].is_array() {
             reader.dialect(&name, resource);

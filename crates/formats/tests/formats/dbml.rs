@@ -75,6 +75,7 @@ fn as_people_write_it() {
     Skipped: Notes on the values of an enum (line 11)
     Skipped: The setting headercolor (line 16)
     Approximated: text[] is read as text (line 21)
+    Approximated: The enum sales.state is written out as allowed values (line 33)
     Skipped: The type of an index (line 38)
     Skipped: Unique indexes on expressions (line 39)
     Approximated: One to one is kept by a unique key (line 48)

@@ -55,13 +55,13 @@ fn a_package_becomes_one_staging_model() {
             { "name": "day_maximum", "expression": "day <= '2031-02-01'" }
           ],
           "parents": [{ "from": ["shop"], "entity": "shops", "to": ["code"] }],
-          "emptyValues": ["n/a"]
+          "emptyValues": ["n/a"],
+          "emptyValuesInText": true
         }
       ]
     }
     Skipped: The constraint pattern [A-Z]+ is not checked (code)
     Approximated: A boolean with words of its own is read as text that has those words (open)
-    Approximated: In text, missing values are read as they are written, and count as present (shop, old and at)
     Approximated: Dates, times and booleans pass in every usual spelling, not only in the schema's (day)
     Approximated: %y%m%d is read as text; a computed field with to_date can convert it (old)
     Approximated: geopoint is read as text (at)

@@ -90,7 +90,7 @@ fn references_unions_maps_and_tuples() {
     Approximated: An integer must fit 64 bits (/count)
     Skipped: The format "email" is not checked (/mail)
     Skipped: ^(?!x): This pattern cannot be used: look-around, including look-ahead and look-behind, is not supported (/mail)
-    Approximated: A date-time must be one, in the years 1 to 9999 and with at most 9 decimals (/at)
+    Approximated: The format date-time is checked, within the years 1 to 9999 and to 9 decimals (/at)
     "#);
 }
 
@@ -143,7 +143,7 @@ fn alternatives_at_the_root_are_schemas_of_one_message_type() {
 fn outside_references_come_from_the_files_alone() {
     let main = (
         "a/main.json",
-        r##"{"type": "array", "items": {"$ref": "https://example.com/defs/unit%20types.json#/$defs/on"}}"##,
+        r#"{"type": "array", "items": {"$ref": "https://example.com/defs/unit%20types.json#/$defs/on"}}"#,
     );
     let used = ("unit types.json", r#"{"$defs": {"on": {"type": "boolean"}}}"#);
     assert_snapshot!(spelt(&import_files(Source::JsonSchema, &[main]).unwrap()), @r#"

@@ -127,10 +127,10 @@ impl<'a> Reader<'a> {
         // OpenAPI's authors mean that null passes what the schema combines, too.
         let combines = ["$ref", "allOf", "anyOf", "oneOf"].iter().any(|it| schema.get(it).is_some());
         let mut with_null = if combines && schema["nullable"] == true { cases.clone() } else { Vec::new() };
-        for case in with_null.iter_mut() {
+        for case in &mut with_null {
             case.parts.extend([part.clone(), part.inner(&NULL)]);
         }
-        for case in cases.iter_mut() {
+        for case in &mut cases {
             case.parts.push(part.clone());
         }
         cases = self.followed(cases, part, nesting)?;
@@ -139,7 +139,7 @@ impl<'a> Reader<'a> {
         }
         for (keyword, branches) in ["anyOf", "oneOf"].into_iter().filter_map(|it| Some((it, schema[it].as_array()?))) {
             if let Some(constants) = constants(branches) {
-                for case in cases.iter_mut() {
+                for case in &mut cases {
                     case.constants.push(Rc::clone(&constants));
                 }
                 continue;
@@ -151,7 +151,7 @@ impl<'a> Reader<'a> {
             if ways.len() > CASE_LIMIT {
                 self.skip(format!("{keyword}, which would make more than the limit of {CASE_LIMIT} alternatives"));
             } else {
-                for way in ways.iter_mut() {
+                for way in &mut ways {
                     way.is_exclusive |= keyword == "oneOf";
                 }
                 cases = ways;

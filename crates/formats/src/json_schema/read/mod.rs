@@ -161,7 +161,7 @@ impl<'a> Reader<'a> {
             && let Some(shell) = comment::read(only.schema)
             && let Some(item) = self.restored(shell, only)?
         {
-            return Ok(Some(self.labelled(item, schemas.iter())));
+            return Ok(Some(self.labelled(item, &schemas.iter())));
         }
         let cases = self.cases(schemas)?;
         let mut items = Vec::new();
@@ -169,12 +169,12 @@ impl<'a> Reader<'a> {
             let own = case.parts.iter().filter(|part| !cases.iter().all(|other| other.has(part)));
             items.extend(
                 self.item_of_case(case)?
-                    .map(|item| if item.children().is_empty() { item } else { self.labelled(item, own) }),
+                    .map(|item| if item.children().is_empty() { item } else { self.labelled(item, &own) }),
             );
         }
         self.note_overlaps(&cases, items.iter());
         let shared = cases.iter().take(1).flat_map(|it| &it.parts).filter(|part| cases.iter().all(|it| it.has(part)));
-        Ok(alternatives::any_of(items).map(|item| self.labelled(item, shared)))
+        Ok(alternatives::any_of(items).map(|item| self.labelled(item, &shared)))
     }
 
     /// The item at `step` of a container.
@@ -192,7 +192,7 @@ impl<'a> Reader<'a> {
         Ok(item)
     }
 
-    fn labelled<'p>(&self, mut item: Item, parts: impl Iterator<Item = &'p Part<'a>> + Clone) -> Item
+    fn labelled<'p>(&self, mut item: Item, parts: &(impl Iterator<Item = &'p Part<'a>> + Clone)) -> Item
     where
         'a: 'p,
     {

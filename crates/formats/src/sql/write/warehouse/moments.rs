@@ -146,15 +146,16 @@ impl Steps {
         let mut characters = pattern.strptime.chars();
         while let Some(character) = characters.next() {
             let Some(part) = (character == '%').then(|| characters.next()).flatten() else {
-                regex += &match character {
+                let literal = match character {
                     ' ' => " *".to_owned(),
                     _ if character.is_ascii_punctuation() => format!("\\{character}"),
                     _ => character.to_lowercase().to_string(),
                 };
+                regex += &literal;
                 continue;
             };
             groups.insert(part, groups.len() + 1);
-            regex += &match part {
+            let group = match part {
                 'Y' => "([0-9]{4})".to_owned(),
                 'B' => format!("({})", MONTHS.join("|")),
                 'b' => "([a-z]{3})".to_owned(),
@@ -162,6 +163,7 @@ impl Steps {
                 'p' => "(am|pm)".to_owned(),
                 _ => "([0-9]{1,2})".to_owned(),
             };
+            regex += &group;
         }
         let (trimmed, regex) = (self.trimmed(text), regex + "$");
         let text = self.name("lower", format!("lower({trimmed})"));

@@ -1,6 +1,7 @@
 //! The rules that one row can be judged by on its own, as a query on its staging table. It follows `delivery::row` step by step.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 
 use schemawright_core::formula::{Formula, Kind};
 use schemawright_core::literal::Literal;
@@ -247,7 +248,7 @@ impl Row<'_> {
         columns
     }
 
-    fn fail(&mut self, test: usize, condition: String) {
+    fn fail(&mut self, test: usize, condition: impl Display) {
         let (own, failed) = (&self.plan.tests[test], self.steps.name("fails", format!("({condition}) IS TRUE")));
         for &field in own.fields.iter().filter(|_| own.action == Action::EmptyColumn) {
             self.values[field] =
