@@ -2,9 +2,9 @@
 
 use icondata_lu::{LuDownload, LuFileJson, LuFileSpreadsheet};
 use leptos::prelude::*;
+use schemawright_core::sheet::RowFormat;
 use schemawright_core::sheet::Sheet;
 use schemawright_core::wording::counted;
-use schemawright_formats::rows::RowFormat;
 use schemawright_worker::{Stored, WriteRows};
 
 use super::Data;

@@ -5,11 +5,12 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
 use schemawright_core::diagnostic::{Code, Diagnostic};
+use schemawright_core::input::Stream;
 use schemawright_core::model::{Kind, Model};
-use schemawright_core::payload::{Inference, RowSink, Schema, Validator};
+use schemawright_core::payload::{Drain, Inference, RowSink, Schema, Validator};
 use schemawright_core::report::Report;
+use schemawright_core::sheet::RowWriter;
 use schemawright_core::text;
-use schemawright_formats::rows::RowWriter;
 
 use crate::models::{self, Selection, Source};
 use crate::{Data, Models, Output, Verdict, data, deliveries, render, tables};
@@ -35,7 +36,7 @@ pub fn infer(data: &Data, name: Option<String>, kind: Option<Kind>) -> Result<Ve
     }
     let mut inference = Inference::default();
     for file in &data.files {
-        data::stream(file, data.framing, &mut inference, |_| Ok(()))?;
+        data::messages(file, data.framing, async |disk| Stream::new(data.framing).read(disk, 0, &mut inference).await)?;
     }
     let stem = data.files.first().filter(|file| !data::is_standard_input(file)).and_then(|file| file.file_stem());
     let name = name.unwrap_or_else(|| Inference::name_for(&stem.unwrap_or_default().to_string_lossy()));
@@ -70,11 +71,13 @@ pub fn validate(
     );
     let report = match (selection.models().all(|model| model.table().is_some()), output) {
         (true, _) => tables::validate(&selection, data, output)?,
-        (false, Output::Report { .. }) => run(&message_type(&selection)?, data, (), |()| Ok(()))?,
+        (false, Output::Report { .. }) => run(&message_type(&selection)?, data, (), &mut |()| Ok(()))?,
         (false, _) => {
             let schemas = message_type(&selection)?;
             let writer = RowWriter::of_all(schemas.iter().map(Schema::columns));
-            run(&schemas, data, writer, |writer| Ok(stdout().write_all(writer.output.drain(..).as_slice())?))?
+            data::printing(|print| {
+                run(&schemas, data, writer, &mut |writer| print(writer.output.drain(..).as_slice()))
+            })?
         }
     };
     match output {
@@ -94,11 +97,11 @@ fn message_type(selection: &Selection) -> Result<Vec<Schema>> {
     selection.schemas()
 }
 
-fn run<S: RowSink>(schemas: &[Schema], data: &Data, sink: S, drain: impl Fn(&mut S) -> Result<()>) -> Result<Report> {
+fn run<S: RowSink>(schemas: &[Schema], data: &Data, sink: S, drain: Drain<'_, S>) -> Result<Report> {
     let mut validator = Validator::new(schemas, sink).map_err(|why| anyhow!(why))?;
     for file in &data.files {
         validator.file = (data.files.len() > 1).then(|| data::name(file));
-        data::stream(file, data.framing, &mut validator, |validator| drain(&mut validator.sink))?;
+        data::messages(file, data.framing, async |disk| validator.read_file(disk, 0, data.framing, drain).await)?;
     }
     Ok(validator.report)
 }

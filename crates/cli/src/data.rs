@@ -1,16 +1,15 @@
-//! Files and standard input, streamed with progress.
+//! The files and the standard input that the user names.
 
 use std::fs::File;
-use std::io::{self, BufRead, Read};
-use std::ops::ControlFlow;
+use std::io::{self, BufRead, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use schemawright_core::input::{Consumer, Framing, Stream, decode_head};
+use futures::executor::block_on;
+use schemawright_core::input::{Framing, decode_head};
 use schemawright_core::tabular::Medium;
 
-const CHUNK: usize = 64 << 10;
+use crate::disk::{Disk, Input};
 
 pub fn is_standard_input(file: &Path) -> bool {
     file == Path::new("-")
@@ -27,7 +26,7 @@ pub fn read(file: &Path, limit: u32) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn open(file: &Path) -> Result<Box<dyn Read>> {
+fn open(file: &Path) -> Result<Box<dyn Read + Send>> {
     if is_standard_input(file) {
         return Ok(Box::new(io::stdin()));
     }
@@ -38,40 +37,37 @@ pub fn cannot_read(file: &Path) -> String {
     format!("cannot read {}", name(file))
 }
 
-/// Gives the messages of `file` to `consumer`, and calls `after_chunk` often enough for it to keep memory flat.
-pub fn stream<C: Consumer>(
+/// Has `read` take the messages of `file`, and says how they were framed unless the user has.
+pub fn messages(
     file: &Path,
     framing: Option<Framing>,
-    consumer: &mut C,
-    after_chunk: impl Fn(&mut C) -> Result<()>,
+    read: impl AsyncFnOnce(&Disk) -> Result<Framing, String>,
 ) -> Result<()> {
-    let mut stream = Stream::new(framing);
-    each_chunk(open(file)?, file.metadata().ok().map(|it| it.len()), &name(file), |chunk| {
-        stream.feed(chunk, consumer);
-        after_chunk(consumer).map(ControlFlow::Continue)
-    })?;
-    let assumed = stream.finish(consumer);
+    let input = if is_rereadable(file) {
+        Input::of_file(name(file), rereadable(file)?)?
+    } else {
+        Input::of_stream(name(file), open(file)?)
+    };
+    let assumed = block_on(read(&Disk(vec![input]))).map_err(anyhow::Error::msg)?;
     if framing.is_none() {
         eprintln!("{}: read as {} (--framing changes this)", name(file), assumed.label());
     }
-    after_chunk(consumer)
+    Ok(())
 }
 
-pub fn each_chunk(
-    reader: impl Read,
-    size: Option<u64>,
-    name: &str,
-    mut take: impl FnMut(&[u8]) -> Result<ControlFlow<()>>,
-) -> Result<()> {
-    let progress = size.map_or_else(ProgressBar::hidden, ProgressBar::new).with_finish(ProgressFinish::AndClear);
-    progress.set_style(ProgressStyle::with_template("{wide_bar} {bytes} of {total_bytes}")?);
-    let (mut reader, mut chunk) = (progress.wrap_read(reader), vec![0; CHUNK]);
-    while let length @ 1.. = reader.read(&mut chunk).with_context(|| format!("cannot read {name}"))? {
-        if take(&chunk[..length])?.is_break() {
-            break;
-        }
-    }
-    Ok(())
+/// Gives `work` standard output. Its error is kept as it is, so that a closed pipe is known for one.
+pub fn printing<T>(work: impl FnOnce(&mut dyn FnMut(&[u8]) -> Result<(), String>) -> Result<T>) -> Result<T> {
+    let mut printed = Ok(());
+    let outcome = work(&mut |bytes| {
+        printed = io::stdout().write_all(bytes);
+        printed.as_ref().map_err(ToString::to_string).copied()
+    });
+    printed?;
+    outcome
+}
+
+fn is_rereadable(file: &Path) -> bool {
+    !is_standard_input(file) && file.is_file()
 }
 
 /// Whether the file holds rows rather than JSON. Nothing is taken from standard input, or from a pipe.
@@ -86,7 +82,7 @@ pub fn has_rows(file: &Path) -> Result<bool> {
 
 /// The file, or a copy of it if it can be read only once.
 pub fn rereadable(file: &Path) -> Result<File> {
-    if !is_standard_input(file) && file.is_file() {
+    if is_rereadable(file) {
         return File::open(file).with_context(|| cannot_read(file));
     }
     let mut copy = tempfile::tempfile()?;

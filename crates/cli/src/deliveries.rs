@@ -6,23 +6,23 @@ use std::io::{Read, Seek, Write, stdout};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use futures::executor::block_on;
 use schemawright_core::model::Model;
-use schemawright_core::staging::delivery::{Delivery, Fate, Files, Source, Status, Stop, Taker, Target};
+use schemawright_core::sheet::RowFormat;
+use schemawright_core::staging::delivery::{Delivery, Fate, Source, Status, Stop, Target};
 use schemawright_core::staging::{self, Staging, Suggestion};
 use schemawright_core::tabular::{Medium, folded};
 use schemawright_core::text;
 use schemawright_formats::delivered_rows;
-use schemawright_formats::rows::RowFormat;
 use schemawright_formats::workbook::{self, WORKBOOK_LIMIT};
 
+use crate::disk::{Disk, Input};
 use crate::models::Selection;
 use crate::render::{self, printable};
 use crate::{Data, Output, Verdict, data, tables};
 
 /// A file for each source.
-#[derive(Default)]
 struct Delivered {
     sources: Vec<Source>,
-    files: Vec<File>,
+    files: Disk,
 }
 
 /// The staging model that the data is for. If there is none, or the files are named after tables, the others stay selected.
@@ -53,8 +53,8 @@ pub fn validate(model: Staging, data: &Data, output: Output, entities: &[String]
     ensure!(of.is_none_or(|name| model.position(name).is_some()), "--of names no entity of {}", model.name);
     let mut delivered = Delivered::open(data)?;
     entities.iter().try_for_each(|choice| delivered.direct(choice))?;
-    let delivery =
-        block_on(Delivery::validate(model, &delivered.sources, &delivered)).map_err(|stop| delivered.explain(stop))?;
+    let delivery = block_on(Delivery::validate(model, &delivered.sources, &delivered.files))
+        .map_err(|stop| delivered.explain(stop))?;
     let verdict = &delivery.verdict;
     if output == (Output::Report { json: true }) {
         write!(stdout(), "{}", text::to_json(verdict))?;
@@ -86,15 +86,10 @@ fn print_rows(delivery: &Delivery, delivered: &Delivered, output: Output, of: Op
     let entities: Vec<_> = (0..).zip(&delivery.model.entities).filter(|(_, entity)| is_wanted(&entity.name)).collect();
     ensure!(entities.len() == 1 || format == RowFormat::Ndjson, "CSV has one header; choose an entity with --of");
     for (entity, _) in entities {
-        // The error is kept as it is, so that a closed pipe is known for one.
-        let mut printed = Ok(());
-        let mut print = |bytes: &[u8]| {
-            printed = stdout().write_all(bytes);
-            printed.as_ref().map_err(ToString::to_string).copied()
-        };
-        let written = block_on(delivered_rows::write(delivery, (entity, fate), format, delivered, &mut print));
-        printed?;
-        written.map_err(|why| anyhow!(why))?;
+        data::printing(|print| {
+            block_on(delivered_rows::write(delivery, (entity, fate), format, &delivered.files, print))
+                .map_err(anyhow::Error::msg)
+        })?;
     }
     Ok(())
 }
@@ -102,7 +97,7 @@ fn print_rows(delivery: &Delivery, delivered: &Delivered, output: Output, of: Op
 pub fn infer(data: &Data, name: Option<&str>) -> Result<Verdict> {
     let delivered = Delivered::open(data)?;
     let inferred =
-        block_on(staging::infer(name, &delivered.sources, &delivered)).map_err(|stop| delivered.explain(stop))?;
+        block_on(staging::infer(name, &delivered.sources, &delivered.files)).map_err(|stop| delivered.explain(stop))?;
     write!(stdout(), "{}", text::write(&Model::Staging(inferred.model)))?;
     inferred.notes.iter().for_each(|note| eprintln!("note: {}", printable(note)));
     print_suggestions(&inferred.suggestions);
@@ -120,17 +115,17 @@ fn print_suggestions(suggestions: &[Suggestion]) {
 
 impl Delivered {
     fn open(data: &Data) -> Result<Self> {
-        let mut delivered = Self::default();
+        let (mut sources, mut files) = (Vec::new(), Vec::new());
         for path in &data.files {
             let name = if data::is_standard_input(path) { String::new() } else { data::name(path) };
             let (source, file) =
                 (Source { file: name, format: data.format(), ..Source::default() }, data::rereadable(path)?);
             if !Medium::is_workbook(&start(&file, 4)?) {
-                delivered.sources.push(source);
-                delivered.files.push(file);
+                sources.push(source);
+                files.push(file);
                 continue;
             }
-            let (first, files) = (delivered.files.len(), &mut delivered.files);
+            let first = files.len();
             let mut keep = |sheet: usize, text: &str| {
                 files.extend((files.len() == first + sheet).then(tempfile::tempfile).transpose()?);
                 files[first + sheet].write_all(text.as_bytes())
@@ -139,9 +134,10 @@ impl Delivered {
                 keep(sheet, text).map_err(|it| it.to_string())
             });
             let sheets = sheets.map_err(|why| anyhow!(why)).with_context(|| data::name(path))?;
-            delivered.sources.extend(sheets.into_iter().map(|sheet| Source { sheet: Some(sheet), ..source.clone() }));
+            sources.extend(sheets.into_iter().map(|sheet| Source { sheet: Some(sheet), ..source.clone() }));
         }
-        Ok(delivered)
+        let inputs = sources.iter().zip(files).map(|(source, file)| Input::of_file(source.name(), file));
+        Ok(Self { files: Disk(inputs.collect::<Result<_, _>>()?), sources })
     }
 
     /// Follows `FILE=ENTITY`, where FILE may also be a sheet or `FILE#SHEET`, or be left out with its `=` to mean all.
@@ -165,20 +161,6 @@ impl Delivered {
             Stop::Nested(why) => format!("{why} Use --kind payload."),
             Stop::Failed(why) => why,
         }))
-    }
-}
-
-impl Files for Delivered {
-    async fn read(&self, index: usize, take: Taker<'_>) -> Result<(), String> {
-        let (mut file, name) = (&self.files[index], self.sources[index].name());
-        file.rewind().map_err(|why| why.to_string())?;
-        let size = file.metadata().ok().map(|it| it.len());
-        data::each_chunk(file, size, &name, |chunk| take(chunk).map_err(|why| anyhow!(why)))
-            .map_err(|why| format!("{why:#}"))
-    }
-
-    async fn head(&self, index: usize, length: usize) -> Result<Vec<u8>, String> {
-        start(&self.files[index], length as u64).map_err(|why| why.to_string())
     }
 }
 

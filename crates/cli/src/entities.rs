@@ -7,12 +7,12 @@ use anyhow::{Context, Result, anyhow, bail};
 use schemawright_core::entity::{Entity, Snapshot};
 use schemawright_core::model::{Kind, Model};
 use schemawright_core::project::Project;
+use schemawright_core::sheet::RowWriter;
 use schemawright_core::table::Table;
 use schemawright_core::tabular::Format;
 use schemawright_core::text;
 use schemawright_core::wording::counted;
 use schemawright_formats::gluesync;
-use schemawright_formats::rows::RowWriter;
 use schemawright_sandbox::{DataFile, SIZE_LIMIT, Sandbox};
 
 use crate::models::{self, Selection};

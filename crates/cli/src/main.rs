@@ -3,6 +3,7 @@
 mod commands;
 mod data;
 mod deliveries;
+mod disk;
 mod entities;
 mod exchange;
 mod models;

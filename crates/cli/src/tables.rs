@@ -7,13 +7,13 @@ use anyhow::{Result, anyhow, ensure};
 use schemawright_core::model::Model;
 use schemawright_core::project::Project;
 use schemawright_core::report::Report;
+use schemawright_core::sheet::RowWriter;
 use schemawright_core::sql::Dialect;
 use schemawright_core::table::Table;
 use schemawright_core::tabular::folded;
 use schemawright_core::text;
 use schemawright_core::wording::counted;
 use schemawright_formats::import::Source;
-use schemawright_formats::rows::RowWriter;
 use schemawright_formats::sql::{self, Import, Purpose, Script};
 use schemawright_sandbox::{DataFile, SIZE_LIMIT, Sandbox};
 

@@ -9,6 +9,7 @@ pub mod diagram;
 pub mod diff;
 pub mod entity;
 pub mod extension;
+pub mod files;
 pub mod formerly;
 pub mod formula;
 pub mod input;

@@ -106,6 +106,14 @@ impl Report {
         self.violations.extend((self.room() > 0).then_some(violation));
     }
 
+    /// Adds the report on later records.
+    pub(crate) fn append(&mut self, later: Self) {
+        (self.records, self.valid, self.invalid) =
+            (self.records + later.records, self.valid + later.valid, self.invalid + later.invalid);
+        later.counts.into_iter().for_each(|(rule, count)| *self.counts.entry(rule).or_default() += count);
+        self.violations.extend(later.violations.into_iter().take(self.room()));
+    }
+
     pub(crate) fn room(&self) -> usize {
         LISTED_VIOLATIONS.saturating_sub(self.violations.len())
     }

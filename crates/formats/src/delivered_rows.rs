@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 use std::ops::ControlFlow;
 
+use schemawright_core::files::Files;
 use schemawright_core::project::unused_name;
 use schemawright_core::sheet::Column;
-use schemawright_core::staging::delivery::{Delivery, Fate, Files, Reviewed};
+use schemawright_core::staging::delivery::{Delivery, Fate, Reviewed};
 use schemawright_core::table::FieldType;
 use schemawright_core::tabular::Shape;
 
-use crate::rows::{Manner, RowFormat, RowWriter};
+use schemawright_core::sheet::{Manner, RowFormat, RowWriter};
 
 const CHUNK: usize = 1 << 20;
 

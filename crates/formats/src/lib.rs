@@ -16,7 +16,6 @@ pub mod link;
 mod losses;
 pub mod mermaid;
 pub mod remark;
-pub mod rows;
 pub mod sql;
 pub mod svg;
 pub mod workbook;

@@ -72,22 +72,35 @@ impl Call {
     }
 
     pub fn reply<J: Job>(&self, outcome: &Outcome<J>) {
-        self.send::<J>(outcome, None);
+        self.send::<J>(outcome, &JsValue::UNDEFINED, &Array::new());
     }
 
     pub fn reply_with_blob<J: Job>(&self, outcome: Result<(J::Output, Option<Blob>), String>) {
         match outcome {
-            Ok((output, blob)) => self.send::<J>(&Ok(output), blob),
-            Err(why) => self.send::<J>(&Err(why), None),
+            Ok((output, blob)) => self.send::<J>(&Ok(output), &blob.into(), &Array::new()),
+            Err(why) => self.reply::<J>(&Err(why)),
         }
     }
 
-    fn send<J: Job>(&self, outcome: &Outcome<J>, blob: Option<Blob>) {
+    /// They are handed over, not copied.
+    pub fn reply_with_bytes<J: Job<Output = ()>>(&self, bytes: &[u8]) {
+        let bytes = Uint8Array::from(bytes);
+        self.send::<J>(&Ok(()), &bytes, &Array::of1(&bytes.buffer()));
+    }
+
+    fn send<J: Job>(&self, outcome: &Outcome<J>, attached: &JsValue, handed_over: &Array) {
         if WANTED.with_borrow_mut(|wanted| wanted.remove(&self.id)) {
             let json = serde_json::to_string(outcome).unwrap_or_default();
-            post(&Array::of3(&self.id.as_str().into(), &json.into(), &blob.into()));
+            let message = Array::of3(&self.id.as_str().into(), &json.into(), attached);
+            scope().post_message_with_transfer(&message, handed_over).unwrap_throw();
         }
     }
+}
+
+/// How many threads can run at once.
+#[expect(clippy::cast_possible_truncation, clippy::cast_sign_loss, reason = "it is a small count")]
+pub fn cores() -> usize {
+    scope().navigator().hardware_concurrency() as usize
 }
 
 fn scope() -> DedicatedWorkerGlobalScope {

@@ -1,8 +1,8 @@
 //! The jobs on the deliveries of staging models.
 
+use schemawright_core::sheet::RowFormat;
 use schemawright_core::staging::Suggestion;
 use schemawright_core::staging::delivery::{Fate, Paging, Source};
-use schemawright_formats::rows::RowFormat;
 use serde::{Deserialize, Serialize};
 
 /// Validates the blobs, one for each source. The worker keeps what it has learnt of the latest delivery for the jobs

@@ -9,10 +9,10 @@ use schemawright_core::entity::Reversed;
 use schemawright_core::input::Framing;
 use schemawright_core::model::Identity;
 use schemawright_core::report::Report;
+use schemawright_core::sheet::RowFormat;
 use schemawright_core::sheet::Sheet;
 use schemawright_core::staging::delivery::{Overview, Page, Periods, Stop, Verdict};
 use schemawright_core::text::{Completions, Problem};
-use schemawright_formats::rows::RowFormat;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -38,6 +38,7 @@ crate::jobs! {
     Infer -> Inferred,
     Try -> Trial,
     WriteRows -> (),
+    Help -> (),
     Deliver -> Result<Verdict, Stop>,
     Survey -> Vec<Overview>,
     ShowRows -> Page,
@@ -161,3 +162,7 @@ pub struct Reverse {
 pub struct Compare {
     pub projects: [String; 2],
 }
+
+/// An errand on a part of one blob. What it finds is given as bytes.
+#[derive(Serialize, Deserialize)]
+pub struct Help(pub String);

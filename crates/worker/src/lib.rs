@@ -1,9 +1,10 @@
 //! The jobs that the page gives its workers, and their results. Models travel as text, data as blobs.
 //!
 //! The page posts `[id, request, ...blobs]`, or `[id]` to cancel. A worker posts `[]` once it is ready, then for each
-//! job any number of `[id, fraction done]` and one `[id, result, blob?]`. Requests and results are JSON.
+//! job any number of `[id, fraction done]` and one `[id, result, blob or bytes?]`. Requests and results are JSON.
 
 mod call;
+mod client;
 mod database;
 mod deliveries;
 mod exchange;
@@ -13,7 +14,8 @@ mod packed;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use self::call::{BlobWriter, Call, UNREADABLE, serve};
+pub use self::call::{BlobWriter, Call, UNREADABLE, cores, serve};
+pub use self::client::{Pending, stop};
 pub use self::database::*;
 pub use self::deliveries::*;
 pub use self::exchange::*;
@@ -27,12 +29,14 @@ pub enum Worker {
     Database,
     /// Reads XLSX and other ZIP archives, and is loaded as late.
     Workbook,
+    /// One more like the general worker, with which that shares a large file.
+    Helper(usize),
 }
 
 impl Worker {
     pub fn binary(self) -> &'static str {
         match self {
-            Self::General => "worker",
+            Self::General | Self::Helper(_) => "worker",
             Self::Database => "database",
             Self::Workbook => "workbook",
         }

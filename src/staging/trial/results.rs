@@ -2,8 +2,8 @@
 
 use icondata_lu::{LuDownload, LuFileJson, LuFileSpreadsheet, LuFileX};
 use leptos::prelude::*;
+use schemawright_core::sheet::RowFormat;
 use schemawright_core::staging::delivery::{Fate, Overview, Status};
-use schemawright_formats::rows::RowFormat;
 use schemawright_worker::WriteDelivered;
 
 use super::{Run, State, counts, profile, rows, timeline};

@@ -71,7 +71,7 @@ fn optional(r#type: ItemType) -> Item {
 fn value(field_type: FieldType) -> Item {
     let spelt = |pattern: &str| Item {
         pattern: pattern.to_owned(),
-        pattern_means: Some(field_type.expected()),
+        pattern_means: Some(field_type.expected().to_owned()),
         ..optional(ItemType::Text)
     };
     match field_type {

@@ -25,6 +25,15 @@ impl Decoder {
         Self { decoder: UTF_8.new_decoder(), after_return: false }
     }
 
+    /// For the middle of a file, where nothing is a byte-order mark.
+    pub fn resumed() -> Self {
+        Self { decoder: UTF_8.new_decoder_without_bom_handling(), after_return: false }
+    }
+
+    pub fn is_utf8(&self) -> bool {
+        self.decoder.encoding() == UTF_8
+    }
+
     /// Appends `bytes` as text in which each line ends with one line feed.
     pub fn append(&mut self, bytes: &[u8], is_last: bool, text: &mut String) {
         let start = text.len();
@@ -61,8 +70,22 @@ impl AnyDecoder {
         Self { decoder: pinned.map(Encoding::new_decoder), waiting: Vec::new(), has_failed: false }
     }
 
+    /// For the middle of a file whose start has [chosen](Self::choice) this.
+    pub fn resumed(choice: Option<&'static Encoding>) -> Self {
+        Self { decoder: choice.map(Encoding::new_decoder_without_bom_handling), ..Self::new(None) }
+    }
+
+    pub fn choice(&self) -> Option<&'static Encoding> {
+        self.decoder.as_ref().map(encoding_rs::Decoder::encoding)
+    }
+
     pub fn encoding(&self) -> &'static Encoding {
-        self.decoder.as_ref().map_or(UTF_8, encoding_rs::Decoder::encoding)
+        self.choice().unwrap_or(UTF_8)
+    }
+
+    /// Whether what follows a line feed can be decoded without what came before it.
+    pub fn is_resumable(&self) -> bool {
+        self.waiting.is_empty() && !self.has_failed && self.encoding().is_ascii_compatible()
     }
 
     pub fn append(&mut self, bytes: &[u8], is_last: bool, text: &mut String) {

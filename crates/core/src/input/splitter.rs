@@ -9,6 +9,9 @@ use super::{Consumer, Framing, Lines, MESSAGE_LIMIT};
 /// surrogate pair.
 const LONGEST_TOKEN: usize = 12;
 
+/// How many messages tell NDJSON from the rest. Looking at all would cost a pass over the file.
+const TELLING: u64 = 100;
+
 pub(super) struct Splitter {
     framing: Option<Framing>,
     is_array: Option<bool>,
@@ -42,6 +45,20 @@ impl Splitter {
             messages: 0,
             one_a_line: true,
         }
+    }
+
+    /// For the middle of a file that [has lines](Self::has_lines).
+    pub fn resumed(framing: Option<Framing>) -> Self {
+        Self { is_array: Some(false), messages: TELLING, ..Self::new(framing) }
+    }
+
+    /// Whether the file has shown itself to have a message a line.
+    pub fn has_lines(&self) -> bool {
+        self.messages >= TELLING && self.one_a_line && self.expects == Expects::Message
+    }
+
+    pub fn is_skipping(&self) -> bool {
+        self.skipping.is_some()
     }
 
     pub fn framing(&self) -> Framing {
@@ -139,7 +156,8 @@ impl Splitter {
         let outcome =
             consumer.read(text).map_err(Cause::Json).and_then(|length| self.check_follower(text.as_bytes(), length));
         let reached = outcome.as_ref().map_or_else(Cause::offset, |&(_, next)| next);
-        if !is_last && reached + LONGEST_TOKEN >= rest.len() && rest.len() <= MESSAGE_LIMIT {
+        let is_complete = is_last || (outcome.is_ok() && rest.get(reached) == Some(&b'\n'));
+        if !is_complete && reached + LONGEST_TOKEN >= rest.len() && rest.len() <= MESSAGE_LIMIT {
             return None;
         }
         if reached + LONGEST_TOKEN >= MESSAGE_LIMIT {
@@ -150,8 +168,7 @@ impl Splitter {
             return None;
         }
         Some(outcome.map(|(length, _)| {
-            // The first few tell NDJSON from the rest; looking at every message would cost a pass over the file.
-            if self.messages < 100 {
+            if self.messages < TELLING {
                 self.one_a_line &= !self.line_has_message && !text[..length].contains('\n');
             }
             self.messages += 1;

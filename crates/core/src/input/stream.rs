@@ -6,6 +6,7 @@ use super::decode::Decoder;
 use super::framing::HEAD;
 use super::splitter::Splitter;
 use super::{Expectation, Framing, Lines, Unreadable};
+use crate::files::{Files, WHOLE};
 use crate::report::Rule;
 
 /// The most bytes that one message may have.
@@ -50,6 +51,21 @@ impl Stream {
         }
     }
 
+    /// Gives the messages of a whole file to `consumer`, and says how they were framed.
+    pub async fn read(
+        mut self,
+        files: &impl Files,
+        index: usize,
+        consumer: &mut impl Consumer,
+    ) -> Result<Framing, String> {
+        let feed = |bytes: &[u8]| {
+            self.feed(bytes, consumer);
+            Ok(())
+        };
+        files.read_all(index, WHOLE, feed).await?;
+        Ok(self.finish(consumer))
+    }
+
     /// Reads what is left, and says how the file was framed.
     pub fn finish(mut self, consumer: &mut impl Consumer) -> Framing {
         self.decoder.append(&[], true, &mut self.text);
@@ -63,5 +79,35 @@ impl Stream {
         self.line = lines.at(used);
         self.text.drain(..used);
         self.wanted = (self.text.len() * 2).min(MESSAGE_LIMIT + 1);
+    }
+}
+
+/// A file with a message a line can be taken up after any of them.
+impl Stream {
+    pub(crate) fn resumed(framing: Option<Framing>) -> Self {
+        Self {
+            decoder: Decoder::resumed(),
+            text: String::new(),
+            line: 0,
+            wanted: 0,
+            splitter: Splitter::resumed(framing),
+        }
+    }
+
+    pub(crate) fn is_resumable(&self) -> bool {
+        self.decoder.is_utf8() && self.splitter.has_lines()
+    }
+
+    /// Says whether nothing is left to read, or to skip.
+    pub(crate) fn feed_to_rest(&mut self, bytes: &[u8], consumer: &mut impl Consumer) -> bool {
+        self.wanted = 0;
+        self.feed(bytes, consumer);
+        self.text.is_empty() && !self.splitter.is_skipping()
+    }
+
+    /// Moves past lines that were read elsewhere, and returns the first of them.
+    pub(crate) fn pass(&mut self, lines: u64) -> u64 {
+        self.line += lines;
+        self.line - lines
     }
 }

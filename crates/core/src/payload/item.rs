@@ -65,7 +65,7 @@ pub struct Item {
     pub pattern: String,
     /// Completes "expected ...", where the pattern is ours and would say nothing to the user.
     #[serde(skip)]
-    pub pattern_means: Option<&'static str>,
+    pub pattern_means: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub allowed_values: Vec<Literal>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

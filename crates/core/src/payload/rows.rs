@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::{Schema, storage};
-use crate::sheet::Column;
+use crate::sheet::{Column, RowWriter};
 
 impl Schema {
     pub fn columns(&self) -> Vec<Column> {
@@ -28,6 +28,11 @@ pub trait RowSink {
 
     /// `schema` is the position, among those tried, of the one that the message matched.
     fn row(&mut self, schema: usize, row: Row<'_>);
+
+    /// Other threads can do a writer's work.
+    fn as_writer(&mut self) -> Option<&mut RowWriter> {
+        None
+    }
 }
 
 /// No rows.

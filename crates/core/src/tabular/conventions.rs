@@ -17,7 +17,7 @@ const SPACES: [char; 6] = [' ', '\u{A0}', '\u{202F}', '\u{2009}', '\'', '’'];
 /// Excel's number for 1 January 1970.
 const EXCEL_1970: i64 = 25_569;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Conventions {
     pub dates: Option<DateOrder>,
     pub decimal: Option<DecimalMark>,

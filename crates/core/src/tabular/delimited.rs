@@ -2,6 +2,7 @@
 
 use bumpalo::Bump;
 use encoding_rs::Encoding;
+use serde::{Deserialize, Serialize};
 
 use super::footer::Footer;
 use super::header::filled;
@@ -9,7 +10,7 @@ use super::{Batch, Cell, Flaw, Layout, Medium, ROW_LIMIT, Records, Row};
 use crate::input::{AnyDecoder, NOT_TEXT};
 use crate::wording::counted;
 
-pub(super) struct Delimited {
+pub(crate) struct Delimited {
     decoder: AnyDecoder,
     text: String,
     unescaped: Bump,
@@ -28,9 +29,9 @@ pub(super) struct Delimited {
 }
 
 impl Delimited {
-    pub fn new(encoding: Option<&'static Encoding>) -> Self {
+    pub fn new(decoder: AnyDecoder) -> Self {
         Self {
-            decoder: AnyDecoder::new(encoding),
+            decoder,
             text: String::new(),
             unescaped: Bump::new(),
             taken: 0,
@@ -120,6 +121,48 @@ impl Delimited {
             return Err(format!("Line {} is over the limit of {} MiB for one row.", self.line, ROW_LIMIT >> 20));
         }
         Ok(batch)
+    }
+}
+
+/// How far a reader has come in a file that can be taken up between two rows.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Bookmark {
+    /// None while all is ASCII.
+    pub encoding: Option<String>,
+    line: u64,
+    repeated_header: Option<u64>,
+}
+
+impl Delimited {
+    /// Its lines count from 1.
+    pub fn resumed(bookmark: &Bookmark) -> Self {
+        Self::new(AnyDecoder::resumed(bookmark.encoding.as_ref().and_then(|name| Encoding::for_label(name.as_bytes()))))
+    }
+
+    pub fn bookmark(&self, layout: &Layout) -> Option<Bookmark> {
+        (self.decoder.is_resumable() && self.line >= layout.first_line).then(|| Bookmark {
+            encoding: self.decoder.choice().map(|encoding| encoding.name().to_owned()),
+            line: self.line,
+            repeated_header: self.repeated_header,
+        })
+    }
+
+    /// Has the next bytes read at once, however few they are.
+    pub fn hurry(&mut self) {
+        self.wanted = 0;
+    }
+
+    /// An empty row bears on what follows it, which may be a footer.
+    pub fn is_at_rest(&self) -> bool {
+        self.taken == self.text.len() && self.last_empty + 1 != self.line && self.decoder.is_resumable()
+    }
+
+    /// Moves past the lines that a resumed reader has read, and returns how many came before them.
+    pub fn pass(&mut self, end: &Bookmark) -> u64 {
+        let before = self.line - 1;
+        self.line = before + end.line;
+        self.repeated_header = self.repeated_header.or(end.repeated_header.map(|line| before + line));
+        before
     }
 }
 

@@ -47,7 +47,7 @@ impl std::fmt::Display for Question {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Evidence {
     dates: Votes,
     numbers: Votes,
@@ -58,7 +58,7 @@ pub struct Evidence {
 }
 
 /// How many values have only the first reading or only the second, and the first value that has both.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct Votes([u64; 2], Option<String>);
 
 impl Evidence {
@@ -105,6 +105,12 @@ impl Evidence {
             *own = Votes([0, 1].map(|reading| own.0[reading] + other.0[reading]), own.1.take().or(other.1.clone()));
         }
         self.has_other_dates |= other.has_other_dates;
+    }
+
+    /// Adds what later rows of the same columns have shown.
+    pub fn append(&mut self, later: &Self) {
+        self.merge(later);
+        self.has_day_numbers |= later.has_day_numbers;
     }
 
     /// The best conventions to start on, which the rest of the file may overturn.

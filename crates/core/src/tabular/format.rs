@@ -41,7 +41,7 @@ pub enum Separator {
     Comma = b',',
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Medium {
     Delimited,
     /// A sheet as tab-separated UTF-8, a record for each of its rows, in which just the text cells are in quotes.

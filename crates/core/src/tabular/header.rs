@@ -1,6 +1,7 @@
 //! Finds the separator and the header in the start of a file: by the names that a model has, or else by their looks.
 
 use bumpalo::Bump;
+use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::split::{ABOVE, Split};
@@ -11,7 +12,7 @@ use crate::input::{AnyDecoder, ensure_text};
 const TYPICAL: usize = 200;
 
 /// Where a file's rows are, and how their cells are written.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[expect(clippy::struct_excessive_bools, reason = "they are independent observations")]
 pub struct Layout {
     pub medium: Medium,

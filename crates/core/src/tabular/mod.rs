@@ -14,6 +14,7 @@ mod shape;
 mod split;
 
 pub use self::conventions::{Conventions, DecimalMark};
+pub(crate) use self::delimited::{Bookmark, Delimited};
 pub use self::evidence::{Evidence, Question};
 pub use self::format::{Format, Medium, Separator};
 pub use self::header::{Head, Layout};

@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use encoding_rs::{Encoding, UTF_8};
 
-use super::delimited::Delimited;
+use super::delimited::{Bookmark, Delimited};
 use super::flat_json::FlatJson;
 use super::{Cell, Conventions, Evidence, Format, Layout, Medium, Separator};
+use crate::input::AnyDecoder;
 use crate::report::Rule;
 use crate::table::{Family, FieldType, Misfit};
 
@@ -52,7 +53,7 @@ impl Reader {
     pub fn new(layout: Layout, format: &Format) -> Self {
         let source = match layout.medium {
             Medium::Json => Source::Json(FlatJson::new(&layout.headings)),
-            medium => Source::Delimited(Delimited::new(medium.encoding(format))),
+            medium => Source::Delimited(Delimited::new(AnyDecoder::new(medium.encoding(format)))),
         };
         Self { layout, source }
     }
@@ -63,6 +64,22 @@ impl Reader {
             Source::Delimited(delimited) => delimited.read(bytes, is_last, &self.layout),
             Source::Json(json) => json.read(bytes, is_last, &mut self.layout),
         }
+    }
+
+    /// For the middle of a file. Its lines count from 1.
+    pub(crate) fn resumed(layout: Layout, bookmark: &Bookmark) -> Self {
+        Self { layout: Layout { first_line: 0, ..layout }, source: Source::Delimited(Delimited::resumed(bookmark)) }
+    }
+
+    /// None if the file cannot be taken up by another reader.
+    pub(crate) fn bookmark(&self) -> Option<Bookmark> {
+        let Source::Delimited(delimited) = &self.source else { return None };
+        delimited.bookmark(&self.layout)
+    }
+
+    pub(crate) fn delimited(&mut self) -> Option<&mut Delimited> {
+        let Source::Delimited(delimited) = &mut self.source else { return None };
+        Some(delimited)
     }
 
     pub fn has_left_out_lines(&self) -> bool {

@@ -1,13 +1,14 @@
 //! Staging models on files: rules, actions, thresholds and timelines.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use futures::FutureExt;
 use insta::assert_snapshot;
 use proptest::prelude::*;
+use schemawright_core::files::{Files, Taker, Team, run_errand};
 use schemawright_core::report::Rule;
 use schemawright_core::staging::Staging;
-use schemawright_core::staging::delivery::{Delivery, Fate, Files, Paging, Source, Status, Stop, Taker};
+use schemawright_core::staging::delivery::{Delivery, Fate, Paging, Source, Status, Stop};
 use schemawright_core::text;
 
 use crate::seeded;
@@ -62,9 +63,10 @@ impl Memory {
 }
 
 impl Files for Memory {
-    async fn read(&self, index: usize, take: Taker<'_>) -> Result<(), String> {
-        self.0[index]
-            .1
+    async fn read(&self, index: usize, range: Range<u64>, take: Taker<'_>) -> Result<(), String> {
+        let bytes = &self.0[index].1;
+        let [start, end] = [range.start, range.end].map(|it| bytes.len().min(it.try_into().unwrap()));
+        bytes[start..end]
             .chunks(self.1)
             .map(take)
             .find(|flow| *flow != Ok(ControlFlow::Continue(())))
@@ -72,8 +74,12 @@ impl Files for Memory {
             .map(drop)
     }
 
-    async fn head(&self, index: usize, length: usize) -> Result<Vec<u8>, String> {
-        Ok(self.0[index].1.iter().take(length).copied().collect())
+    fn team(&self, _: usize) -> Option<Team> {
+        None
+    }
+
+    async fn delegate(&self, _: usize, index: usize, errand: String) -> Option<Vec<u8>> {
+        run_errand(&errand, &Self(vec![self.0[index].clone()], self.1)).await
     }
 }
 

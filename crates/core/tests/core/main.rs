@@ -12,6 +12,7 @@ mod formulas;
 mod framing;
 mod infer;
 mod secrets;
+mod sharing;
 mod staging;
 mod tables;
 mod tabular;

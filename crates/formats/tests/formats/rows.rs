@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use schemawright_formats::rows::{RowFormat, RowWriter};
+use schemawright_core::sheet::{RowFormat, RowWriter};
 use serde_json::{Value, json};
 
 use crate::{run, with_root};

@@ -34,7 +34,7 @@ impl Scalar {
             inspects_text: coding != Coding::Text || TEXT_RULES.into_iter().any(|rule| item.has(rule)),
             length: length_range(item),
             pattern: None,
-            pattern_means: item.pattern_means,
+            pattern_means: item.pattern_means.clone(),
             transforms: Vec::new(),
         };
         match item.r#type.family() {

@@ -33,7 +33,7 @@ pub struct Scalar {
     /// In characters.
     pub(super) length: RangeInclusive<usize>,
     pub(super) pattern: Option<Pattern>,
-    pattern_means: Option<&'static str>,
+    pattern_means: Option<String>,
     transforms: Vec<(Decimal, Decimal)>,
 }
 
@@ -170,7 +170,7 @@ impl Scalar {
             (Fault::NoMultiple, _) => format!("a multiple of {}", step(|it| &it.multiple_of)),
             (Fault::Pattern, _) => {
                 let source = excerpt(self.pattern.as_ref().map_or("", Pattern::source));
-                self.pattern_means.map_or_else(|| format!("text matching {source}"), str::to_owned)
+                self.pattern_means.clone().unwrap_or_else(|| format!("text matching {source}"))
             }
             (Fault::NotAllowed, _) => {
                 let numbers =

@@ -3,6 +3,9 @@
 use std::borrow::Cow;
 use std::ops::ControlFlow;
 
+use indexmap::IndexSet;
+use serde::{Deserialize, Serialize};
+
 use super::matching::{bind, column_names};
 use super::plan::Plan;
 use super::row::{Checked, unbounded};
@@ -23,13 +26,28 @@ pub(super) struct Checker<'a> {
     bound: Vec<(usize, usize, FieldType)>,
     /// The columns that have no field, and in which no value has been seen yet.
     spare: Vec<usize>,
-    left_out: Vec<String>,
-    has_whole_rows: bool,
     /// Where it is not given, it is taken from the first rows.
-    conventions: Option<Conventions>,
-    pub evidence: Evidence,
+    pub conventions: Option<Conventions>,
+    pub seen: Seen,
     /// Whether the rows get all their values, or only those that some rule needs.
     pub wants_all: bool,
+}
+
+/// What the rows have shown of their file.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Seen {
+    pub evidence: Evidence,
+    /// The names of the columns that have values and no field.
+    left_out: IndexSet<String>,
+    has_whole_rows: bool,
+}
+
+impl Seen {
+    pub fn append(&mut self, later: Self) {
+        self.evidence.append(&later.evidence);
+        self.left_out.extend(later.left_out);
+        self.has_whole_rows |= later.has_whole_rows;
+    }
 }
 
 /// The values of a batch.
@@ -44,20 +62,9 @@ struct Columns<'b> {
 
 impl<'a> Checker<'a> {
     pub fn new(plan: &'a Plan, opened: &'a Opened, conventions: Option<Conventions>) -> Self {
-        let (columns, bound, spare, left_out) = Default::default();
-        Self {
-            plan,
-            opened,
-            layout: None,
-            columns,
-            bound,
-            spare,
-            left_out,
-            conventions,
-            evidence: opened.layout.evidence(),
-            wants_all: false,
-            has_whole_rows: false,
-        }
+        let ((columns, bound, spare), seen) =
+            (Default::default(), Seen { evidence: opened.layout.evidence(), ..Seen::default() });
+        Self { plan, opened, layout: None, columns, bound, spare, conventions, seen, wants_all: false }
     }
 
     pub fn conventions(&self) -> Conventions {
@@ -83,13 +90,11 @@ impl<'a> Checker<'a> {
         let used: Vec<usize> = self.spare.extract_if(.., is_used).collect();
         if !used.is_empty() {
             let names = column_names(batch.layout);
-            let new: Vec<_> =
-                used.into_iter().map(|column| names[column].clone()).filter(|it| !self.left_out.contains(it)).collect();
-            self.left_out.extend(new);
+            self.seen.left_out.extend(used.into_iter().map(|column| names[column].clone()));
         }
-        self.has_whole_rows |= batch.rows.iter().any(|row| row.flaw.is_none());
+        self.seen.has_whole_rows |= batch.rows.iter().any(|row| row.flaw.is_none());
         if self.conventions.is_none() && !batch.rows.is_empty() {
-            let mut evidence = self.evidence.clone();
+            let mut evidence = self.seen.evidence.clone();
             batch.observe(&self.bound.iter().map(|&(_, column, of)| (column, of)).collect::<Vec<_>>(), &mut evidence);
             self.conventions = Some(evidence.likely(&self.opened.format));
         }
@@ -98,7 +103,7 @@ impl<'a> Checker<'a> {
 
     /// JSON is taken on before its keys are known.
     pub fn ensure_bound(&self) -> Result<(), String> {
-        let is_foreign = self.bound.is_empty() && self.has_whole_rows;
+        let is_foreign = self.bound.is_empty() && self.seen.has_whole_rows;
         if is_foreign { Err(format!("None of its keys is a field of {}.", self.plan.name)) } else { Ok(()) }
     }
 
@@ -108,15 +113,20 @@ impl<'a> Checker<'a> {
     }
 
     pub fn may_have_renamed_columns(&self) -> bool {
-        !self.left_out.is_empty() && self.absent().next().is_some()
+        !self.seen.left_out.is_empty() && self.absent().next().is_some()
     }
 
     /// What the file lacks, and what it has too much.
     pub fn notes(&self) -> impl Iterator<Item = String> {
         let absent: Vec<_> = self.absent().collect();
         let absent = (!absent.is_empty()).then(|| format!("There is no column for {}.", listed(&absent, "or")));
-        let left_out = (!self.left_out.is_empty())
-            .then(|| format!("Left out, as no field of {}: {}.", self.plan.name, listed(&self.left_out, "and")));
+        let left_out = (!self.seen.left_out.is_empty()).then(|| {
+            format!(
+                "Left out, as no field of {}: {}.",
+                self.plan.name,
+                listed(&Vec::from_iter(&self.seen.left_out), "and")
+            )
+        });
         absent.into_iter().chain(left_out)
     }
 
@@ -188,7 +198,7 @@ impl<'a> Checker<'a> {
         for (index, row) in batch.rows.iter().enumerate() {
             let is_there = |cell: &&Cell<'_>| row.flaw.is_none() && !placeholders.iter().any(|it| it == cell.trimmed());
             let value = match batch.cells(row).get(column).filter(is_there) {
-                Some(cell) => batch.layout.value(cell, of, conventions, &mut self.evidence),
+                Some(cell) => batch.layout.value(cell, of, conventions, &mut self.seen.evidence),
                 None => Ok(None),
             };
             match value {

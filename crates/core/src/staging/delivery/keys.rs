@@ -3,10 +3,13 @@
 use std::borrow::Cow;
 use std::hash::BuildHasher;
 
+use bytemuck::{Pod, Zeroable};
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
 
 use super::row::Checked;
+use crate::files::raw;
 use crate::table::FieldType;
 use crate::value::Time;
 
@@ -28,16 +31,19 @@ pub struct KeyPlan {
     pub nulls_match: bool,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Keys {
+    #[serde(with = "raw")]
     codes: Vec<Code>,
     /// The keys that are too long for a code, end to end.
+    #[serde(with = "raw")]
     long: Vec<u8>,
 }
 
 /// A key of up to 15 bytes and its length, so that comparing two needs no other memory. A longer one has its place in the
 /// first half, and its hash in the second.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(transparent)]
 struct Code([u64; 2]);
 
 /// The first row of each key.
@@ -115,6 +121,13 @@ impl Keys {
         };
         let code = single.unwrap_or_else(|| self.join(key, row));
         self.codes.push(code);
+    }
+
+    pub fn append(&mut self, later: Self) {
+        let shift = (self.long.len() as u64) << 32;
+        let moved = |code: Code| if code.is_long() { Code([code.0[0].wrapping_add(shift), code.0[1]]) } else { code };
+        self.codes.extend(later.codes.into_iter().map(moved));
+        self.long.extend(later.long);
     }
 
     fn join(&mut self, key: &KeyPlan, row: &Checked<'_>) -> Code {

@@ -1,9 +1,13 @@
 //! What is kept of an entity's rows: a line, some keys and a period each, and what is wrong with them.
 
+use serde::{Deserialize, Serialize};
+use serde_repr::{Deserialize_repr, Serialize_repr};
+
 use super::keys::Keys;
 use super::plan::Plan;
 use super::row::{Checked, Fault};
 use super::timeline::{self, Joints, NO_PERIOD};
+use crate::files::raw;
 use crate::report::LISTED_VIOLATIONS;
 use crate::staging::Action;
 
@@ -11,13 +15,17 @@ const ROWS_LIMIT: usize = 1_000_000_000;
 const KEYS_LIMIT: usize = 3 << 30;
 
 /// Rows that a filter leaves out are only counted.
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Ledger {
     pub standings: Vec<Standing>,
+    #[serde(with = "raw")]
     lines: Vec<u32>,
     /// The first row of each source, with the source.
     sources: Vec<(u32, usize)>,
     pub keys: Vec<Keys>,
+    #[serde(with = "raw")]
     pub periods: Vec<[i64; 2]>,
+    #[serde(skip)]
     pub joints: Joints,
     pub filtered: u64,
     /// For each test.
@@ -25,11 +33,13 @@ pub(super) struct Ledger {
     /// The first that rows have on their own.
     pub faults: Vec<(u32, Fault)>,
     /// All that are between rows.
+    #[serde(skip)]
     pub findings: Vec<Finding>,
 }
 
 /// From better to worse.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize_repr, Deserialize_repr)]
+#[repr(u8)]
 pub(super) enum Standing {
     Valid,
     /// Invalid, but let through.
@@ -47,18 +57,8 @@ pub(super) struct Finding {
 
 impl Ledger {
     pub fn new(plan: &Plan) -> Self {
-        Self {
-            standings: Vec::new(),
-            lines: Vec::new(),
-            sources: Vec::new(),
-            keys: plan.keys.iter().map(|_| Keys::default()).collect(),
-            periods: Vec::new(),
-            joints: Joints::default(),
-            filtered: 0,
-            counts: vec![0; plan.tests.len()],
-            faults: Vec::new(),
-            findings: Vec::new(),
-        }
+        let keys = plan.keys.iter().map(|_| Keys::default()).collect();
+        Self { keys, counts: vec![0; plan.tests.len()], ..Self::default() }
     }
 
     pub fn records(&self) -> u64 {
@@ -101,6 +101,19 @@ impl Ledger {
                 self.faults.extend((self.faults.len() < LISTED_VIOLATIONS).then_some((row, fault)));
             }
         }
+    }
+
+    /// Enters the rows of `later`, whose source has `lines` lines before those that it counts.
+    pub fn append(&mut self, later: Self, lines: u64) {
+        let (first, lines) = (self.next_row(), u32::try_from(lines).unwrap_or(u32::MAX));
+        self.standings.extend(later.standings);
+        self.lines.extend(later.lines.iter().map(|line| line.saturating_add(lines)));
+        self.keys.iter_mut().zip(later.keys).for_each(|(own, more)| own.append(more));
+        self.periods.extend(later.periods);
+        self.filtered += later.filtered;
+        self.counts.iter_mut().zip(later.counts).for_each(|(own, more)| *own += more);
+        let room = LISTED_VIOLATIONS - self.faults.len();
+        self.faults.extend(later.faults.into_iter().take(room).map(|(row, fault)| (first + row, fault)));
     }
 
     pub fn ensure_room(&self) -> Result<(), String> {

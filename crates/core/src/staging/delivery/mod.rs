@@ -7,6 +7,7 @@ mod checker;
 mod keys;
 mod ledger;
 mod links;
+mod loading;
 mod matching;
 mod overview;
 mod page;
@@ -19,10 +20,9 @@ mod source;
 mod timeline;
 mod verdict;
 
-use std::ops::ControlFlow;
-
-use self::checker::Checker;
 use self::ledger::Ledger;
+use self::loading::Loading;
+pub(crate) use self::loading::RowsTask;
 use self::matching::Matched;
 pub(super) use self::matching::column_names;
 pub use self::overview::Overview;
@@ -32,10 +32,11 @@ use self::plan::{Link, Plan};
 pub use self::profile::Profile;
 pub use self::review::{Fate, Reviewed};
 pub(super) use self::source::Opened;
-pub use self::source::{Files, Flow, Source, Stop, Taker, Target};
+pub use self::source::{Source, Stop, Target};
 pub use self::verdict::{FileReport, RuleCount, Status, Verdict};
 use super::Staging;
-use crate::tabular::{Batch, Conventions};
+use crate::files::{Files, Flow};
+use crate::tabular::Conventions;
 
 /// Files that have been validated.
 pub struct Delivery {
@@ -72,18 +73,12 @@ impl Delivery {
         let mut is_sure = true;
         for Matched { opened, entity, conventions } in &mut self.matched {
             let (plan, ledger) = (&self.plans[*entity], &mut self.ledgers[*entity]);
-            let (mut checker, before) = (Checker::new(plan, opened, *conventions), ledger.begin(opened.index));
-            let mut take = |batch: &Batch<'_>| {
-                let entered = checker.check(batch, |_, row, checked| {
-                    ledger.enter(plan, row.line, checked);
-                    Ok(ControlFlow::Continue(()))
-                })?;
-                ledger.ensure_room().map(|()| entered)
-            };
-            let reader = opened.read(files, &mut take).await?;
+            let before = ledger.begin(opened.index);
+            let Loading { reader, checker, ledger, .. } =
+                Loading::new((&self.model, *entity), plan, opened, *conventions, ledger).run(files).await?;
             checker.ensure_bound().map_err(|why| format!("{}: {why}", opened.name))?;
             let mut notes = reader.assumptions();
-            let settled = opened.settle(&checker.evidence)?;
+            let settled = opened.settle(&checker.seen.evidence)?;
             is_sure &= conventions.replace(settled).is_some() || !settled.differs_from(checker.conventions());
             notes.extend(Conventions::assumptions(settled).map(str::to_owned).chain(checker.notes()));
             let report = &mut self.verdict.files[opened.index];

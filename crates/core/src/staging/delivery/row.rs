@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use serde::{Deserialize, Serialize};
+
 use super::keys::comparable;
 use super::plan::{Plan, TimelinePlan};
 use crate::formula::Formula;
@@ -29,6 +31,7 @@ pub(super) struct Checked<'b> {
     pub period: Option<[i64; 2]>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct Fault {
     pub test: usize,
     pub message: String,

@@ -4,25 +4,9 @@ use std::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
 
+use crate::files::{Files, Flow, WHOLE};
 use crate::input::decode_head;
 use crate::tabular::{Batch, Conventions, Evidence, Format, Head, Layout, Medium, Question, Reader};
-
-/// Takes a chunk, and says whether it wants another.
-pub type Taker<'a> = &'a mut dyn FnMut(&[u8]) -> Flow;
-pub type Flow = Result<ControlFlow<()>, String>;
-
-/// Where the bytes come from. Each method fails with a sentence.
-#[expect(async_fn_in_trait, reason = "a delivery is read on one thread")]
-pub trait Files {
-    /// Gives `take` the file at `index`, chunk by chunk, until it has had enough.
-    async fn read(&self, index: usize, take: Taker<'_>) -> Result<(), String>;
-
-    /// At least the first `length` bytes, if there are so many.
-    async fn head(&self, index: usize, length: usize) -> Result<Vec<u8>, String>;
-
-    /// Says that all rows have been read.
-    fn loaded(&self) {}
-}
 
 /// A file, or one sheet of a workbook as [`Medium::Sheet`].
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -54,6 +38,7 @@ pub enum Stop {
 }
 
 /// A source whose rows have been found.
+#[derive(Clone, Serialize, Deserialize)]
 pub(in crate::staging) struct Opened {
     pub index: usize,
     pub name: String,
@@ -115,7 +100,7 @@ impl Opened {
             }
             Ok::<_, String>(flow)
         };
-        files.read(self.index, &mut |bytes| feed(bytes, false)).await?;
+        files.read(self.index, WHOLE, &mut |bytes| feed(bytes, false)).await?;
         feed(&[], true).map(drop)?;
         Ok(reader)
     }

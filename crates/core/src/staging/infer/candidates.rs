@@ -6,8 +6,9 @@ use std::ops::ControlFlow;
 use heck::ToSnakeCase;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::files::Files;
 use crate::report::Rule;
-use crate::staging::delivery::{Delivery, Files, Reviewed, Source, Stop};
+use crate::staging::delivery::{Delivery, Reviewed, Source, Stop};
 use crate::staging::{Action, Handling, Parent, Repair, Staging, StagingEntity, Suggestion, Timeline};
 use crate::table::{Family, Field};
 use crate::tabular::folded;

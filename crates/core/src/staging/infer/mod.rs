@@ -7,8 +7,9 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use self::tally::Tally;
-use super::delivery::{Files, Opened, Source, Stop, Target, column_names};
+use super::delivery::{Opened, Source, Stop, Target, column_names};
 use super::{Staging, StagingEntity, Suggestion};
+use crate::files::Files;
 use crate::payload::{Inference, Names};
 use crate::report::Rule;
 use crate::table::FIELD_LIMIT;

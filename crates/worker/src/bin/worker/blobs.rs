@@ -1,11 +1,10 @@
 //! Reads blobs. The browser reads ahead while a chunk is checked.
 
-use std::ops::ControlFlow;
+use std::ops::Range;
 
-use js_sys::{ArrayBuffer, Promise, Uint8Array};
-use schemawright_core::input::{Consumer, Framing, Stream};
-use schemawright_core::staging::delivery::{Files, Taker};
-use schemawright_worker::{Call, UNREADABLE};
+use js_sys::{Array, ArrayBuffer, Promise, Uint8Array};
+use schemawright_core::files::{Files, Taker, Team};
+use schemawright_worker::{Call, Help, Job, Pending, UNREADABLE, Worker, cores};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, MessageChannel, ReadableStreamByobReader, ReadableStreamDefaultReader, ReadableStreamReadResult};
@@ -15,34 +14,24 @@ const BUFFER: u32 = 2 << 20;
 /// How much is checked at once: little enough to stay in the processor's cache.
 const CHUNK: u32 = 64 << 10;
 /// How much is checked between reports of progress, and looks at the page's messages.
-const STRETCH: f64 = 8e6;
-
-/// Gives the messages of the call's blob at `index` to `consumer`, and says how they were framed.
-pub async fn stream<C: Consumer>(
-    call: &Call,
-    index: usize,
-    framing: Option<Framing>,
-    consumer: &mut C,
-    mut after_read: impl FnMut(&mut C) -> Result<(), String>,
-) -> Result<Framing, String> {
-    let mut stream = Stream::new(framing);
-    let mut take = |chunk: &[u8]| {
-        stream.feed(chunk, consumer);
-        after_read(consumer).map(ControlFlow::Continue)
-    };
-    Blobs(call).read(index, &mut take).await?;
-    let framing = stream.finish(consumer);
-    after_read(consumer).map(|()| framing)
-}
+const STRETCH: f64 = 4e6;
 
 pub struct Blobs<'a>(pub &'a Call);
 
+#[expect(
+    clippy::cast_precision_loss,
+    clippy::cast_possible_truncation,
+    clippy::cast_sign_loss,
+    reason = "JavaScript counts bytes in floats"
+)]
 impl Files for Blobs<'_> {
-    async fn read(&self, index: usize, take: Taker<'_>) -> Result<(), String> {
+    async fn read(&self, index: usize, range: Range<u64>, take: Taker<'_>) -> Result<(), String> {
         let (Self(call), size) = (self, |blobs: &[Blob]| blobs.iter().map(Blob::size).sum::<f64>());
-        let (mut done, total) = (size(&call.blobs[..index]), size(&call.blobs));
+        let (blob, start) = (&call.blobs[index], range.start as f64);
+        let blob = blob.slice_with_f64_and_f64(start, blob.size().min(range.end as f64)).map_err(unreadable)?;
+        let (mut done, total) = (size(&call.blobs[..index]) + start, size(&call.blobs));
         let mut reported = done;
-        let (mut reader, mut chunk) = (Reader::new(&call.blobs[index]), vec![0; CHUNK as usize]);
+        let (mut reader, mut chunk) = (Reader::new(&blob), vec![0; CHUNK as usize]);
         while let Some(bytes) = reader.next().await? {
             for start in (0..bytes.length()).step_by(CHUNK as usize) {
                 let part = bytes.subarray(start, start + CHUNK);
@@ -72,6 +61,16 @@ impl Files for Blobs<'_> {
 
     fn loaded(&self) {
         self.0.progress(1.0);
+    }
+
+    fn team(&self, index: usize) -> Option<Team> {
+        Some(Team::new(self.0.blobs[index].size() as u64, cores()))
+    }
+
+    fn delegate(&self, helper: usize, index: usize, errand: String) -> impl Future<Output = Option<Vec<u8>>> {
+        let pending =
+            Pending::start(Worker::Helper(helper), Help(errand).into_request(), &Array::of1(&self.0.blobs[index]));
+        async { Some(pending.finish(&|_| ()).await.ok()?.1.dyn_into::<Uint8Array>().ok()?.to_vec()) }
     }
 }
 

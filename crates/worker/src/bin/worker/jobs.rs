@@ -2,21 +2,21 @@
 
 use schemawright_core::definition;
 use schemawright_core::diagnostic::{Code, Diagnostic, Noted};
-use schemawright_core::input::{self, Framing};
+use schemawright_core::input::{self, Framing, Stream};
 use schemawright_core::model::Model;
 use schemawright_core::path::Path;
 use schemawright_core::payload::{self, Inference, RowSink, Schema, Validator};
 use schemawright_core::project::{Project, name_clash};
 use schemawright_core::sheet::Room;
+use schemawright_core::sheet::RowWriter;
 use schemawright_core::text::{self, File, Problem};
-use schemawright_formats::rows::RowWriter;
 use schemawright_worker::{
     BlobWriter, Call, Check, Compare, Decode, Infer, Inferred, Outcome, Preview, Publish, Retyped, Reverse, Stored,
     Surroundings, Trial, Try, WriteRows,
 };
 use web_sys::Blob;
 
-use crate::blobs;
+use crate::blobs::Blobs;
 use crate::sheets::Sheets;
 
 const BLOB_PART: usize = 1 << 20;
@@ -73,7 +73,7 @@ pub async fn infer(job: &Infer, call: &Call) -> Outcome<Infer> {
     let mut inference = Inference::default();
     let mut framings = Vec::new();
     for index in 0..call.blobs.len() {
-        framings.push(blobs::stream(call, index, job.framing, &mut inference, |_| Ok(())).await?);
+        framings.push(Stream::new(job.framing).read(&Blobs(call), index, &mut inference).await?);
     }
     let messages = inference.messages();
     let Noted { value, notes } = inference.finish(&Inference::name_for(&job.stem))?;
@@ -81,8 +81,8 @@ pub async fn infer(job: &Infer, call: &Call) -> Outcome<Infer> {
 }
 
 pub async fn try_out(job: &Try, call: &Call) -> Outcome<Try> {
-    let (mut validator, framings) = run(job, call, Sheets::new, |_| Ok(())).await?;
-    let sheets = std::mem::take(&mut validator.sink.filled).into_iter().zip(validator.matched());
+    let (validator, framings) = run(job, call, Sheets::new, |_| Ok(())).await?;
+    let sheets = validator.sink.filled.into_iter().zip(validator.matched);
     let sheets = sheets.map(|((schema, sheet), matched)| Stored { schema, matched, sheet: sheet.into() }).collect();
     Ok(Trial { report: validator.report, framings, sheets, is_capped: validator.sink.is_capped })
 }
@@ -103,16 +103,14 @@ async fn run<S: RowSink>(
     job: &Try,
     call: &Call,
     sink: impl FnOnce(&[Schema]) -> S,
-    drain: impl Fn(&mut S) -> Result<(), String>,
+    mut drain: impl FnMut(&mut S) -> Result<(), String>,
 ) -> Result<(Validator<S>, Vec<Framing>), String> {
     let schemas: Vec<Schema> = job.schemas.iter().map(|text| schema(text)).collect::<Result<_, _>>()?;
     let mut validator = Validator::new(&schemas, sink(&schemas))?;
     let mut framings = Vec::new();
     for (index, name) in job.files.iter().enumerate() {
         validator.file = (job.files.len() > 1).then(|| name.clone());
-        framings.push(
-            blobs::stream(call, index, job.framing, &mut validator, |validator| drain(&mut validator.sink)).await?,
-        );
+        framings.push(validator.read_file(&Blobs(call), index, job.framing, &mut drain).await?);
     }
     Ok((validator, framings))
 }

@@ -6,12 +6,16 @@ mod jobs;
 mod sheets;
 mod staging;
 
+use schemawright_core::files::run_errand;
 use schemawright_core::text::complete;
 use schemawright_formats::link;
 use schemawright_worker::{
-    Call, Check, Compare, Complete, Decode, Deliver, Export, Import, Infer, InferStaging, Preview, Publish, Receive,
-    Recognise, Request, Retyped, Reverse, Share, ShowPeriods, ShowRows, Survey, Try, WriteDelivered, WriteRows,
+    Call, Check, Compare, Complete, Decode, Deliver, Export, Help, Import, Infer, InferStaging, Preview, Publish,
+    Receive, Recognise, Request, Retyped, Reverse, Share, ShowPeriods, ShowRows, Survey, Try, WriteDelivered,
+    WriteRows,
 };
+
+use self::blobs::Blobs;
 
 fn main() {
     schemawright_worker::serve(answer);
@@ -39,6 +43,9 @@ async fn answer(request: Request, call: &Call) {
         Request::ShowRows(job) => call.reply::<ShowRows>(&staging::rows(&job, call).await),
         Request::ShowPeriods(job) => call.reply::<ShowPeriods>(&staging::periods(job, call).await),
         Request::InferStaging(job) => call.reply::<InferStaging>(&Ok(staging::infer(&job, call).await)),
+        Request::Help(Help(errand)) => {
+            call.reply_with_bytes::<Help>(&run_errand(&errand, &Blobs(call)).await.unwrap_or_default());
+        }
         Request::WriteDelivered(job) => {
             call.reply_with_blob::<WriteDelivered>(staging::write(&job, call).await.map(|blob| ((), Some(blob))));
         }

@@ -1,8 +1,8 @@
 //! Stored rows as CSV or NDJSON.
 
-use schemawright_core::payload::{Row, RowSink, Schema};
-use schemawright_core::sheet::Column;
-use schemawright_core::table::Family;
+use crate::payload::{Row, RowSink, Schema};
+use crate::sheet::Column;
+use crate::table::Family;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -11,8 +11,10 @@ pub enum RowFormat {
     Ndjson,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct RowWriter {
     /// What has been written. The owner drains it as it goes.
+    #[serde(skip)]
     pub output: Vec<u8>,
     format: RowFormat,
     /// Present for each schema whose rows are written.
@@ -22,8 +24,8 @@ pub struct RowWriter {
 /// For each column, the bytes that precede its value, and how that is written.
 type Layout = Vec<(Vec<u8>, Manner)>;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Manner {
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Manner {
     /// A number or a boolean.
     Bare,
     /// Text that needs no care in CSV, such as a date.
@@ -45,7 +47,7 @@ impl RowWriter {
         Self::of_columns(&schemas.get(chosen).map(Schema::columns).unwrap_or_default(), chosen, schemas.len(), format)
     }
 
-    pub(crate) fn of_columns(columns: &[Column], chosen: usize, models: usize, format: RowFormat) -> Self {
+    pub fn of_columns(columns: &[Column], chosen: usize, models: usize, format: RowFormat) -> Self {
         let mut output = Vec::new();
         if format == RowFormat::Csv {
             for (index, column) in columns.iter().enumerate() {
@@ -84,6 +86,10 @@ impl RowSink for RowWriter {
     fn row(&mut self, schema: usize, row: Row<'_>) {
         self.write(schema, row.cells());
     }
+
+    fn as_writer(&mut self) -> Option<&mut RowWriter> {
+        Some(self)
+    }
 }
 
 impl RowWriter {
@@ -92,11 +98,7 @@ impl RowWriter {
     }
 
     /// A cell may be written in another manner than its column.
-    pub(crate) fn write_as(
-        &mut self,
-        model: usize,
-        cells: impl Iterator<Item = Option<(impl AsRef<str>, Option<Manner>)>>,
-    ) {
+    pub fn write_as(&mut self, model: usize, cells: impl Iterator<Item = Option<(impl AsRef<str>, Option<Manner>)>>) {
         let Some(layout) = &self.layouts[model] else { return };
         let (out, is_json) = (&mut self.output, self.format == RowFormat::Ndjson);
         out.extend(is_json.then_some(b'{'));

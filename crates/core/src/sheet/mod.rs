@@ -1,7 +1,10 @@
-//! Rows of exact values, as a grid shows them.
+//! Rows of exact values, as a grid shows them and a download has them.
+
+mod writer;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::writer::{Manner, RowFormat, RowWriter};
 use crate::table::FieldType;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
