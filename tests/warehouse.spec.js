@@ -30,6 +30,16 @@ function validated(project, entities, ...words) {
   return spawnSync(process.env.SCHEMAWRIGHT_BIN, ["validate", "model.json", ...files, ...words], options).stdout;
 }
 
+/** Gives our own report. */
+async function expectSameCounts(warehouse, project, entities) {
+  await warehouse.load(entities);
+  const [status, report] = [await warehouse.process(), JSON.parse(validated(project, entities, "--json"))];
+  const counts = await warehouse.lines(`SELECT * FROM ${warehouse.schema}_validation.rule_counts`, ["entity", "rule", "path", "violations"]);
+  expect(counts).toEqual(report.rules.map((it) => `${it.entity} ${it.rule} ${it.path} ${it.count}`).sort());
+  expect(status).toBe(report.status);
+  return report;
+}
+
 for (const [engine, start] of Object.entries(warehouses)) {
   test.describe(`the warehouse in ${engine}`, { tag: `@${engine}` }, () => {
     const fresh = useEngine(start, engine === "spark" ? 900_000 : undefined);
@@ -134,6 +144,36 @@ for (const [engine, start] of Object.entries(warehouses)) {
       });
     }
 
+    if (engine !== "spark") {
+      test("late and repeated deliveries do not override newer ones, and a changed model stops", async () => {
+        const warehouse = await open(inSchema("late", SUPPLY.models));
+        const now = async () => [
+          ...(await warehouse.lines("SELECT * FROM late_access.products", ["code", "title"])),
+          ...(await warehouse.lines("SELECT * FROM late_access.prices", ["product", "price"])),
+        ];
+        const of = (title, price) => ({ products: table(`A ${title}`), prices: table(`A ${price}`) });
+        await warehouse.deliver(of("Anvil", "1 2020-01-01 -"), { date: "2024-01-01" });
+        await warehouse.deliver(of("Anvil", "2 2020-01-01 -"), { date: "2024-03-01", isDelta: true });
+        await warehouse.deliver(of("Amboss", "3 2020-01-01 -"), { date: "2024-02-01" });
+        await warehouse.process();
+        expect(await now()).toEqual(["A Anvil", "A 2.00"]);
+        await warehouse.deliver(of("Anvil", "2 2020-01-01 2021-01-01"), { date: "2024-04-01", isDelta: true });
+        expect(await now()).toEqual(["A Anvil"]);
+
+        const wider = JSON.parse(JSON.stringify(SUPPLY.models).replace("decimal(12,2)", "decimal(14,4)"));
+        const { setUp } = new Warehouse(warehouse.database, engine, inSchema("late", wider));
+        await expect(warehouse.database.rows(setUp)).rejects.toThrow("prices was set up with other columns");
+      });
+
+      test("skipped parents and children count as in our validator", async () => {
+        for (let seed = 1; seed <= +(process.env.SEEDS ?? 8); seed++) {
+          const [model, entities] = dirty.family(seed);
+          const project = inSchema(`family${seed}`, [model]);
+          await expectSameCounts(await open(project), project, entities);
+        }
+      });
+    }
+
     const formats = [
       { dates: "day-first", decimal: "point" },
       { dates: "month-first", decimal: "comma" },
@@ -145,17 +185,7 @@ for (const [engine, start] of Object.entries(warehouses)) {
           dirty.rows(+(process.env.SEED ?? 1) + index, 600),
         ];
         const warehouse = await open(project);
-        await warehouse.load(entities);
-        const status = await warehouse.process();
-        const report = JSON.parse(validated(project, entities, "--json"));
-        const counts = await warehouse.lines(`SELECT * FROM dirty${index}_validation.rule_counts`, [
-          "entity",
-          "rule",
-          "path",
-          "violations",
-        ]);
-        expect(counts).toEqual(report.rules.map((it) => `${it.entity} ${it.rule} ${it.path} ${it.count}`).sort());
-        expect(status).toBe(report.status);
+        const report = await expectSameCounts(warehouse, project, entities);
         expect(Object.keys(report.counts).sort()).toEqual(dirty.RULES);
 
         const ours = validated(project, entities, "--rows", "--of", "orders").trim().split("\n").map(JSON.parse);
@@ -198,9 +228,7 @@ inStudio("the studio maps an entity, gives the SQL, and draws the layers", async
   const sql = studio.page.getByRole("region", { name: "Run" }).locator("pre.code");
   await expect(sql).toContainText("CREATE SCHEMA IF NOT EXISTS `acme_facts`");
   await studio.tab("Mapping");
-  await expect(
-    studio.page.getByText("Its columns: code varchar(20), title text. Its business key: code."),
-  ).toBeVisible();
+  await expect(studio.page.getByRole("group", { name: "sku" })).toContainText("code varchar(20), key");
   await studio.field("Onto table").selectOption("none");
   await studio.field("Business name").first().fill("article");
   await expect(sql).toContainText("`article` string");
@@ -212,12 +240,7 @@ inStudio("the studio maps an entity, gives the SQL, and draws the layers", async
 
   await show(studio, "Diagram");
   await studio.page.getByRole("checkbox", { name: "Warehouse" }).check();
-  for (const box of [
-    "acme_staging.prices",
-    "acme_validation.prices",
-    "acme_facts.prices_anchor",
-    "acme_access.prices view",
-  ]) {
+  for (const box of ["prices staging", "prices validation", "prices_anchor facts", "prices access"]) {
     await expect(studio.field("Go to a model").getByRole("option", { name: box, exact: true })).toBeAttached();
   }
 });

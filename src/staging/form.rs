@@ -154,8 +154,17 @@ fn entities(model: Part<Staging>, desk: Desk, names: Memo<Vec<String>>, shown: M
     .into_any()
 }
 
+const TOLD: &str = "Told from the file";
+
+pub fn conventions(format: Part<Format>) -> AnyView {
+    view! {
+        {inputs::choice("Dates", part!(format.dates), &[None, Some(DateOrder::DayFirst), Some(DateOrder::MonthFirst)], |it| it.map_or(TOLD, DateOrder::label))}
+        {inputs::choice("Numbers", part!(format.decimal), &[None, Some(DecimalMark::Point), Some(DecimalMark::Comma)], |it| it.map_or(TOLD, DecimalMark::label))}
+    }
+    .into_any()
+}
+
 fn format(format: Part<Format>) -> AnyView {
-    const TOLD: &str = "Told from the file";
     let separators =
         [None, Some(Separator::Comma), Some(Separator::Semicolon), Some(Separator::Tab), Some(Separator::Pipe)];
     let heading =
@@ -165,8 +174,7 @@ fn format(format: Part<Format>) -> AnyView {
             {inputs::choice("Separator", part!(format.separator), &separators, |it| it.map_or(TOLD, Separator::label))}
             {inputs::choice("Header", part!(format.header), &[None, Some(true), Some(false)], |it| it.map_or(TOLD, |has| if has { "Yes" } else { "No" }))}
             {inputs::text("Encoding", TOLD, part!(format.encoding))}
-            {inputs::choice("Dates", part!(format.dates), &[None, Some(DateOrder::DayFirst), Some(DateOrder::MonthFirst)], |it| it.map_or(TOLD, DateOrder::label))}
-            {inputs::choice("Numbers", part!(format.decimal), &[None, Some(DecimalMark::Point), Some(DecimalMark::Comma)], |it| it.map_or(TOLD, DecimalMark::label))}
+            {conventions(format)}
         </div>
     };
     inputs::group("Format", heading.into_any(), inputs.into_any())

@@ -1,16 +1,17 @@
 //! The warehouse of a staging model: the form of its mapping, and its SQL.
 
 use leptos::prelude::*;
-use schemawright_core::staging::{BusinessField, Staging, StagingEntity};
+use schemawright_core::staging::{Business, Mapping, Staging, StagingEntity};
 use schemawright_core::table::{Catalog, FieldType, Table};
 use schemawright_formats::sql::warehouse::{Engine, Script};
 use schemawright_worker::ExportWarehouse;
 use strum::VariantArray;
 
+use super::form::conventions;
 use super::rules::field_names;
 use crate::browser::worker;
 use crate::editor::{Editing, Part, WithoutErrors, inputs, part};
-use crate::widgets::{Choice, ExportView};
+use crate::widgets::{Choice, ExportView, afresh};
 
 pub fn mapping(editing: Editing, model: Part<Staging>, entity: Part<StagingEntity>) -> AnyView {
     let (mapping, workspace) = (part!(entity.mapping), editing.studio.store.workspace);
@@ -23,46 +24,58 @@ pub fn mapping(editing: Editing, model: Part<Staging>, entity: Part<StagingEntit
         let target = workspace.read_untracked().saved_tables().find_map(|(_, it, _)| named(it)).unwrap_or_default();
         mapping.change(|mapping| (mapping.schema, mapping.table) = target);
     };
-    let result = entity.watch(move |entity| {
+    let business = entity.watch(move |entity| {
         let workspace = workspace.read();
-        let business = entity.business(&Catalog::new(workspace.saved_tables().map(|(_, it, _)| it), None));
-        let column = |it: &BusinessField| format!("{} {}", it.name, it.field_type);
-        let key: Vec<&str> = business.key_fields().map(|it| it.name.as_str()).collect();
-        format!(
-            "Its columns: {}. Its business key: {}.",
-            business.fields.iter().map(column).collect::<Vec<_>>().join(", "),
-            key.join(" + ")
-        )
+        Some(entity.business(&Catalog::new(workspace.saved_tables().map(|(_, it, _)| it), None)))
     });
-    let heading = view! { <h2>"In the warehouse"</h2> {inputs::hint("Fields keep their names and types, or take those of a table.")} };
+    let heading = view! { <h2>"In the warehouse"</h2> {inputs::hint("An engine cannot tell from a file how it writes dates and numbers.")} };
     let top = view! {
         <div class="inputs" data-path=mapping.pointer() tabindex="-1">
+            {conventions(part!(model.format))}
             {inputs::pick("Onto table", mapping, chosen, tables, choose)}
             <div class="switches">{inputs::switch("Deliveries are deltas, and delete nothing", part!(model.delta))}</div>
         </div>
-        <p class="hint">{result}</p>
     };
-    let fields = inputs::list(
-        ["Fields that change", "A type must hold every staged value.", "Add mapping"],
-        part!(mapping.fields),
-        move |field| {
-            let read = |text: &str| {
-                Some(text.trim())
-                    .filter(|it| !it.is_empty())
-                    .map(str::parse::<FieldType>)
-                    .transpose()
-                    .map_err(|_| "Type one such as varchar(80).")
-            };
-            view! {
-            {inputs::name("Field", part!(field.from), field_names(entity, |_| true))}
-            {inputs::text("Business name", "the same", part!(field.name))}
-            {inputs::spelt("Business type", "the same", part!(field.field_type as "type"), |it| it.map(|it| it.to_string()).unwrap_or_default(), read)}
-            <div class="switches">{inputs::switch("Leave out", part!(field.leave_out as "leaveOut"))}</div>
-        }
-        .into_any()
-        },
+    let names = field_names(entity, |_| true);
+    let rows = move || {
+        names.get().into_iter().enumerate().map(|(source, name)| field(mapping, source, name, business)).collect_view()
+    };
+    let fields = inputs::group(
+        "Business names and types",
+        view! { <h2>"Business names and types"</h2> {inputs::hint("A type must hold every staged value.")} }.into_any(),
+        view! { <div class="mapping">{afresh(rows)}</div> }.into_any(),
     );
     (inputs::group("In the warehouse", heading.into_any(), top.into_any()), fields).into_any()
+}
+
+fn field(mapping: Part<Mapping>, source: usize, name: String, business: Memo<Option<Business>>) -> impl IntoView {
+    let (read_name, written_name) = (name.clone(), name.clone());
+    let own = mapping.inner(
+        &format!("of/{source}"),
+        move |it| Some(it.of(&read_name)),
+        move |it| Some(it.of_mut(&written_name)),
+    );
+    let read = |text: &str| {
+        Some(text.trim())
+            .filter(|it| !it.is_empty())
+            .map(str::parse::<FieldType>)
+            .transpose()
+            .map_err(|_| "Type one such as varchar(80).")
+    };
+    let result = move || {
+        let business = business.get()?;
+        let role = if business.key.contains(&source) { ", key" } else { "" };
+        let mapped = business.fields.iter().find(|it| it.source == source);
+        Some(mapped.map_or("left out".to_owned(), |it| format!("→ {} {}{role}", it.name, it.field_type)))
+    };
+    view! {
+        <div role="group" aria-label=name.clone()>
+            <p><code>{name.clone()}</code> <span class="hint">{result}</span></p>
+            {inputs::text("Business name", "the same", part!(own.name))}
+            {inputs::spelt("Business type", "the same", part!(own.field_type), |it| it.map(|it| it.to_string()).unwrap_or_default(), read)}
+            {inputs::switch("Leave out", part!(own.leave_out))}
+        </div>
+    }
 }
 
 #[component]
@@ -80,8 +93,14 @@ pub fn Panel(editing: Editing, engine: RwSignal<Engine>) -> impl IntoView {
             script: SCRIPTS[chosen.get()].0,
         })
     });
-    let file_name =
-        Signal::derive(move || format!("{}.{}.sql", editing.version.read().identity.name, SCRIPTS[chosen.get()].2));
+    let file_name = Signal::derive(move || {
+        format!(
+            "{}.{}.{}.sql",
+            editing.version.read().identity.name,
+            SCRIPTS[chosen.get()].2,
+            <&str>::from(engine.get())
+        )
+    });
     let engines = || Engine::VARIANTS.iter().map(|&it| (it, it.label().to_owned())).collect();
     let scripts = || SCRIPTS.iter().map(|it| it.1.to_owned()).enumerate().collect();
     view! {

@@ -55,6 +55,7 @@ export const model = (format) => ({
       checks: [
         { name: "priced", expression: "price > 0 OR cast(note AS integer) BETWEEN 1 AND 5" },
         { name: "light", expression: "abs(weight) < 100 AND NOT paid" },
+        { expression: "weight BETWEEN 0.02 AND 1000000" },
         { expression: "code < 'b' OR replace(rtrim(note, 'x'), '1', '') IN ('', '2')" },
         { expression: "seen >= '2031-04-25' OR length(label) > 30 OR note LIKE 'a\\_'" },
       ],
@@ -100,12 +101,28 @@ const choices = {
   unit: "kg|m|box",
 };
 
+const seeded = (state) => (bound) => {
+  state = (state * 48271) % 2147483647;
+  return state % bound;
+};
+
+/** Three entities that refer to each other at random, with their rows, of which some are skipped. */
+export function family(seed) {
+  const [below, names] = [seeded(seed), ["a", "b", "c"]];
+  const entity = (name) => ({
+    name,
+    fields: ["id", "p", "q", "n"].map((name) => ({ name, type: "integer" })),
+    primaryKey: ["id"],
+    parents: ["p", "q"].map((from) => ({ from: [from], entity: names[below(3)], childExists: below(6) === 0 })),
+    onViolation: [{ threshold: 1000 }],
+  });
+  const row = (_, id) => [`${id}`, ...[1, 2].map(() => (below(2) ? `${below(21)}` : null)), below(8) ? "1" : "x"];
+  const rows = names.map((name) => [name, Array.from({ length: 20 }, row)]);
+  return [{ kind: "staging", name: "supply", entities: names.map(entity) }, Object.fromEntries(rows)];
+}
+
 export function rows(seed, count) {
-  let state = seed;
-  const below = (bound) => {
-    state = (state * 48271) % 2147483647;
-    return state % bound;
-  };
+  const below = seeded(seed);
   const pick = (list, usual = Number.POSITIVE_INFINITY) => {
     const all = list.split("|");
     return below(8) === 0 ? null : all[below(below(2) ? all.length : Math.min(usual, all.length))];

@@ -45,7 +45,7 @@ export class Warehouse {
   constructor(database, engine, project) {
     const script = (...words) => exported(JSON.stringify(project), engine, "--model", "supply", ...words);
     Object.assign(this, { database, engine, setUp: script(), delivery: script("--delivery") });
-    [this.request, this.loaded, this.failed, ...this.asOf] = script("--statements").split("\n\n");
+    [this.request, this.failed, this.loaded, ...this.asOf] = script("--statements").split("\n\n");
     this.schema = project.models[0].schema;
   }
 

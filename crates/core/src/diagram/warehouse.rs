@@ -25,8 +25,8 @@ impl Diagram {
                         key: format!("{own}#{}{}", <&str>::from(object.layer()), object.suffix()),
                         model,
                         kind: Kind::Staging,
-                        title: format!("{schema}.{name}"),
-                        tag: if object.is_view() { "view" } else { "" },
+                        title: name.clone(),
+                        tag: object.layer().into(),
                         rows: rows(&Table {
                             fields: object.columns(entity, &business),
                             primary_key,

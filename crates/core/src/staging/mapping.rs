@@ -45,6 +45,8 @@ pub struct Business {
     /// Of the entity's fields, those that say what a row is about, and those that say from and to when.
     pub key: Vec<usize>,
     pub period: Option<[usize; 2]>,
+    /// Without one of its own, the whole row is its key.
+    pub has_key: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -68,7 +70,24 @@ impl Business {
     }
 }
 
+static UNCHANGED: FieldMapping =
+    FieldMapping { from: String::new(), name: String::new(), field_type: None, leave_out: false };
+
 impl Mapping {
+    pub fn of(&self, field: &str) -> &FieldMapping {
+        self.fields.iter().find(|it| it.from == field).unwrap_or(&UNCHANGED)
+    }
+
+    /// Those of other fields that change nothing are dropped.
+    pub fn of_mut(&mut self, field: &str) -> &mut FieldMapping {
+        self.fields.retain(|it| it.from == field || FieldMapping { from: String::new(), ..it.clone() } != UNCHANGED);
+        let position = self.fields.iter().position(|it| it.from == field).unwrap_or_else(|| {
+            self.fields.push(FieldMapping { from: field.to_owned(), ..FieldMapping::default() });
+            self.fields.len() - 1
+        });
+        &mut self.fields[position]
+    }
+
     pub fn target<'a>(&self, catalog: &Catalog<'a>) -> Option<&'a Table> {
         catalog.find(&self.schema, &self.table).filter(|_| !self.table.is_empty())
     }
@@ -77,9 +96,9 @@ impl Mapping {
 impl StagingEntity {
     /// As far as the mapping makes sense.
     pub fn business(&self, catalog: &Catalog<'_>) -> Business {
-        let (table, unchanged) = (self.mapping.target(catalog), FieldMapping::default());
+        let table = self.mapping.target(catalog);
         let mapped = |(source, field): (usize, &Field)| {
-            let own = self.mapping.fields.iter().find(|it| it.from == field.name).unwrap_or(&unchanged);
+            let own = self.mapping.of(&field.name);
             let name = if own.name.is_empty() { &field.name } else { &own.name };
             let (name, field_type) = match table {
                 Some(table) => table.field_like(name).map(|it| (&it.name, it.field_type))?,
@@ -97,6 +116,7 @@ impl StagingEntity {
                 None => fields.iter().map(|field| field.source).collect(),
             },
             period: self.timeline.as_ref().and_then(|it| Some([self.position(&it.from)?, self.position(&it.to)?])),
+            has_key: key.is_some(),
             fields,
         }
     }
@@ -137,12 +157,7 @@ impl StagingEntity {
                     "{name} is {field_type} in the warehouse, which does not hold every {}. Stage it as that, or map a computed field.",
                     staged.field_type
                 );
-                problems.warn(
-                    Code::WrongValue,
-                    format_args!("/fields/{source}/type"),
-                    message,
-                    Fix::set(field_type.to_string()),
-                );
+                problems.warn(Code::WrongValue, "/mapping", message, None);
             }
             if business.fields[..index].iter().any(|other| other.name.eq_ignore_ascii_case(name)) {
                 problems.warn(Code::DuplicateName, "/mapping", format!("Two fields are mapped to {name}."), None);
@@ -184,12 +199,7 @@ impl Staging {
                 let renamed =
                     before.field(&name).and_then(|old| after.successor(old, before)).filter(|new| new.name != name);
                 let (Some(new), from) = (renamed, &entity.fields[source].name) else { continue };
-                entity.mapping.fields.retain(|own| own.from != *from);
-                entity.mapping.fields.push(FieldMapping {
-                    from: from.clone(),
-                    name: new.name.clone(),
-                    ..FieldMapping::default()
-                });
+                entity.mapping.of_mut(from).name.clone_from(&new.name);
             }
             if before.full_name() != after.full_name() {
                 (entity.mapping.schema, entity.mapping.table) = (after.schema.clone(), after.name.clone());

@@ -65,10 +65,6 @@ impl Object {
         }
     }
 
-    pub fn is_view(self) -> bool {
-        matches!(self, Self::Filtered | Self::Current | Self::History)
-    }
-
     /// Those that its rows come from.
     pub fn sources(self) -> &'static [Self] {
         match self {
@@ -83,8 +79,10 @@ impl Object {
 
     pub fn columns(self, entity: &StagingEntity, business: &Business) -> Vec<Field> {
         let own = |names: &[&str]| names.iter().map(|name| own_column(name)).collect::<Vec<_>>();
+        let shape = entity.shape();
+        let is_mandatory = |field: &BusinessField| shape.is_mandatory(&entity.fields[field.source].name);
         let mapped = |fields: &mut dyn Iterator<Item = &BusinessField>| {
-            fields.map(|it| Field::new(&it.name, it.field_type)).collect()
+            fields.map(|it| Field { mandatory: is_mandatory(it), ..Field::new(&it.name, it.field_type) }).collect()
         };
         let (all, delivered) =
             (mapped(&mut business.fields.iter()), entity.fields.iter().filter(|it| !it.is_virtual()));

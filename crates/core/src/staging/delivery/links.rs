@@ -1,4 +1,6 @@
 //! Parent exists and child exists. A row that is skipped provides for no other, so what is accepted holds together.
+//!
+//! That spreads in waves, and a row counts under each rule that it breaks in the wave that reaches it, so no order matters.
 
 use super::keys::{NO_ROW, grouped};
 use super::ledger::{Ledger, Standing};
@@ -24,17 +26,22 @@ pub(super) fn follow(links: &[Link], plans: &[Plan], ledgers: &mut [Ledger]) {
     };
     let providers = (0..plans.len()).filter(|&entity| links.iter().any(|link| link.provider == entity));
     let mut skipped: Vec<(usize, u32)> = providers.flat_map(skipped_in).collect();
-    while let Some((entity, row)) = skipped.pop() {
-        for (link, tie) in links.iter().zip(&mut ties).filter(|(link, _)| link.provider == entity) {
-            let ledger = &mut ledgers[link.entity];
-            for &orphan in tie.withdraw(row) {
-                if ledger.standings[orphan as usize] != Standing::Skipped {
-                    ledger.find(&plans[link.entity], orphan, link.need.test, row);
-                    skipped.extend(
-                        (ledger.standings[orphan as usize] == Standing::Skipped).then_some((link.entity, orphan)),
-                    );
-                }
+    while !skipped.is_empty() {
+        let mut orphans = Vec::new();
+        for (entity, row) in std::mem::take(&mut skipped) {
+            for (link, tie) in links.iter().zip(&mut ties).filter(|(link, _)| link.provider == entity) {
+                let is_left = |orphan: &&u32| ledgers[link.entity].standings[**orphan as usize] != Standing::Skipped;
+                orphans.extend(tie.withdraw(row).iter().filter(is_left).map(|&orphan| (link, orphan, row)));
             }
+        }
+        for (link, orphan, row) in orphans {
+            let (ledger, at) = (&mut ledgers[link.entity], orphan as usize);
+            let before = ledger.standings[at];
+            ledger.find(&plans[link.entity], orphan, link.need.test, row);
+            skipped.extend(
+                (before != Standing::Skipped && ledger.standings[at] == Standing::Skipped)
+                    .then_some((link.entity, orphan)),
+            );
         }
     }
 }

@@ -1,11 +1,11 @@
-//! Where the warehouse engines differ. Nothing here can abort a statement, whatever the value.
+//! Where the warehouse engines differ. No value makes anything here abort a statement.
 
 use std::fmt::{Display, Write};
 
 use schemawright_core::sql::Dialect;
 use schemawright_core::table::{FieldType, Width};
 use serde::{Deserialize, Serialize};
-use strum::{EnumString, VariantArray, VariantNames};
+use strum::{EnumString, IntoStaticStr, VariantArray, VariantNames};
 
 use self::Engine::{Duckdb, Postgres, Spark};
 use super::super::spelling::Spelling;
@@ -14,7 +14,9 @@ use super::super::spelling::Spelling;
 pub(super) const DIGITS: u32 = 38;
 pub(super) const DECIMALS: u32 = 12;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, EnumString, VariantArray, VariantNames)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, EnumString, IntoStaticStr, VariantArray, VariantNames,
+)]
 #[strum(serialize_all = "lowercase")]
 pub enum Engine {
     Postgres,
@@ -183,6 +185,21 @@ impl Engine {
             Duckdb => "make_timestamp(epoch_us(now()))".to_owned(),
             Spark => self.plus("DATE '1970-01-01'", "unix_micros(now())", false),
         }
+    }
+
+    /// Aborts the statement with a message. PostgreSQL has no function for that, but quotes a text that is no number.
+    pub(super) fn raise(self, message: &str) -> String {
+        self.pick(format!("CAST({message} AS integer)"), format!("error({message})"), format!("raise_error({message})"))
+    }
+
+    /// A query for a text that tells the rows of a table from others, in whatever order they are.
+    pub(super) fn fingerprint(self, table: &str) -> String {
+        let hash = self.pick(
+            "hashtextextended(CAST(ROW(t.*) AS text), 0)",
+            "hash(*COLUMNS(*))",
+            "CAST(xxhash64(to_json(struct(*))) AS decimal(38,0))",
+        );
+        format!("SELECT {} FROM {table} t", self.as_text(format!("COALESCE(sum({hash}), 0)")))
     }
 
     /// 128 bits of SHA-256.

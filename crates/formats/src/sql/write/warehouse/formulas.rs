@@ -9,7 +9,7 @@ use super::Engine;
 use super::engine::DECIMALS;
 use super::moments::is_in_years;
 use super::steps::Steps;
-use super::values::Outcome;
+use super::values::{Outcome, working_decimals};
 
 pub(super) struct Formulas<'a> {
     pub steps: &'a mut Steps,
@@ -24,7 +24,10 @@ type Written = Result<Outcome, String>;
 impl Formulas<'_> {
     pub fn node(&mut self, node: &Node) -> Written {
         let engine = self.steps.engine;
-        let operands: Vec<Outcome> = node.operands.iter().map(|it| self.node(it)).collect::<Result<_, _>>()?;
+        let operands: Vec<Outcome> = match self.as_doubles(node) {
+            Some(doubles) => doubles,
+            None => node.operands.iter().map(|it| self.node(it)).collect::<Result<_, _>>()?,
+        };
         let values: Vec<&str> = operands.iter().map(|it| it.value.as_str()).collect();
         let is_text = node.operands.iter().any(|it| it.kind == Kind::Text);
         // PostgreSQL would order text by its locale.
@@ -33,10 +36,7 @@ impl Formulas<'_> {
         };
         let outcome = match &node.step {
             Step::Constant(value) => Outcome::sure(self.constant(value, node.kind)),
-            Step::Field(field) if self.fields[*field].field_type.family() == Family::Float => {
-                Outcome::sure(self.exact(&self.values[*field]))
-            }
-            Step::Field(field) => Outcome::sure(&self.values[*field]),
+            Step::Field(field) => self.field(*field),
             Step::Not => Outcome::sure(format!("(NOT {})", values[0])),
             Step::IsNull => Outcome::sure(format!("({} IS NULL)", values[0])),
             Step::Between => Outcome::sure(format!("({} BETWEEN {} AND {})", ordered(values[0]), values[1], values[2])),
@@ -84,6 +84,33 @@ impl Formulas<'_> {
             }
         };
         Ok(outcome.after(operands.into_iter().filter_map(|it| it.fault)))
+    }
+
+    /// Formulas have one type of number. A value that it cannot hold is a fault.
+    fn field(&mut self, field: usize) -> Outcome {
+        let (of, value, is_bounded) =
+            (self.fields[field].field_type, &self.values[field], self.steps.engine != Engine::Postgres);
+        if of.family() != Family::Float && !(is_bounded && working_decimals(of) < DECIMALS) {
+            return Outcome::sure(value);
+        }
+        let exact = self.steps.name("exact", self.exact(value));
+        failing_if_lost(exact, &format!("{value} IS NOT NULL"))
+    }
+
+    /// The operands of a test on floating-point fields and constants alone, which needs no exact type.
+    fn as_doubles(&self, node: &Node) -> Option<Vec<Outcome>> {
+        let double = self.steps.engine.stored_type(FieldType::Double);
+        let operand = |operand: &Node| match &operand.step {
+            Step::Field(field) if self.fields[*field].field_type.family() == Family::Float => {
+                Some(Outcome::sure(&self.values[*field]))
+            }
+            Step::Constant(Value::Number(number)) => Some(Outcome::sure(format!("CAST('{number}' AS {double})"))),
+            _ => None,
+        };
+        let is_test = node.kind == Kind::Boolean
+            && matches!(node.step, Step::Binary(_) | Step::Between | Step::In | Step::IsNull);
+        let has_field = node.operands.iter().any(|operand| matches!(operand.step, Step::Field(_)));
+        node.operands.iter().map(operand).collect::<Option<_>>().filter(|_| is_test && has_field)
     }
 
     fn constant(&self, value: &Value<'_>, kind: Kind) -> String {

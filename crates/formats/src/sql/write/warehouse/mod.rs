@@ -3,9 +3,12 @@
 //! The rules are those of the plan that the browser runs. Every script only inserts, so one serves all three engines, and a
 //! delivery counts once its last statement has marked it as accepted, so none needs a transaction to be safe.
 
+mod changes;
 mod engine;
 mod facts;
 mod formulas;
+mod layouts;
+mod links;
 mod moments;
 mod register;
 mod rows;
@@ -36,6 +39,8 @@ const POSTGRES_COLUMNS: usize = 1600;
 /// What follows an entity's name in those of the view that judges its rows, and of the table that keeps that for a delivery.
 const JUDGED: &str = "_judged";
 const CHECKED: &str = "_checked";
+/// The same, of the table that has the keys of each delta.
+const IN_DELTAS: &str = "_in_deltas";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, VariantArray)]
 pub enum Script {
@@ -75,10 +80,7 @@ pub fn export(
             warehouse.entities.iter().for_each(|entity| warehouse.as_of(entity, &mut sql));
         }
     }
-    Ok(Noted {
-        value: sql.0.trim_start().to_owned(),
-        notes: warehouse.entities.iter().flat_map(|it| warehouse.notes(it)).collect(),
-    })
+    Ok(Noted { value: sql.0.trim_start().to_owned(), notes: warehouse.notes() })
 }
 
 struct Warehouse<'a> {
@@ -100,6 +102,7 @@ struct Entity<'a> {
 struct Sql(String);
 
 impl Sql {
+    /// Some clients split a script at semicolons, and look for quotes even in comments.
     fn heading(&mut self, text: &str) {
         self.0.extend(["\n", &comment(&text.replace([';', '\'', '"', '`', '$'], " "))]);
     }
@@ -146,11 +149,13 @@ impl Warehouse<'_> {
     }
 
     fn set_up(&self, sql: &mut Sql) {
-        sql.heading(&format!("The warehouse of {}. It can be run again after a change of rules.", self.staging.name));
+        sql.heading(&format!("The warehouse of {}.", self.staging.name));
+        sql.heading("Run this first. Then, for each delivery, load the staging tables and run the delivery script.");
         for &layer in Layer::VARIANTS {
             sql.add(format!("CREATE SCHEMA IF NOT EXISTS {}", self.engine.object(&self.staging.schema_of(layer))));
         }
         self.create_register(sql);
+        self.record_layouts(sql);
         for entity in &self.entities {
             sql.heading(&format!(
                 "Technical staging of {}: as delivered, then judged row by row, then filtered and computed.",
@@ -184,6 +189,7 @@ impl Warehouse<'_> {
         let transaction = |sql: &mut Sql, word: &str| (self.engine != Engine::Spark).then(|| sql.add(word));
         sql.heading(&format!("Processes the delivery that is loaded for {}.", self.staging.name));
         transaction(sql, "BEGIN");
+        self.ensure_layouts(sql);
         self.begin_delivery(sql);
         self.validate(sql);
         self.entities.iter().for_each(|entity| self.load_facts(entity, sql));
@@ -195,13 +201,16 @@ impl Warehouse<'_> {
     /// No two things may share a name, and PostgreSQL has a limit of columns.
     fn ensure_room(&self) -> Result<(), String> {
         let shared = register::NAMES
-            .map(|it| (Layer::Staging, it))
             .into_iter()
+            .chain([layouts::NAME])
+            .map(|it| (Layer::Staging, it))
             .chain(rules::NAMES.map(|it| (Layer::Validation, it)));
         let mut names: HashSet<String> = shared.map(|(layer, name)| self.name(layer, name).to_lowercase()).collect();
         for entity in &self.entities {
             let objects = Object::VARIANTS.iter().map(|it| (it.layer(), it.suffix()));
-            for (layer, suffix) in objects.chain([(Layer::Staging, JUDGED), (Layer::Validation, CHECKED)]) {
+            for (layer, suffix) in
+                objects.chain([(Layer::Staging, JUDGED), (Layer::Validation, CHECKED), (Layer::Validation, IN_DELTAS)])
+            {
                 let name = self.own(entity, layer, suffix);
                 if !names.insert(name.to_lowercase()) {
                     return Err(format!(
@@ -227,9 +236,29 @@ impl Warehouse<'_> {
         Ok(())
     }
 
-    fn notes(&self, entity: &Entity<'_>) -> Vec<Diagnostic> {
-        let (mut losses, format, is_bounded) =
-            (Losses::default(), &self.staging.format, self.engine != Engine::Postgres);
+    fn notes(&self) -> Vec<Diagnostic> {
+        let (mut losses, Staging { name, format, entities, .. }) = (Losses::default(), self.staging);
+        let delivers = |test: fn(FieldType) -> bool| {
+            entities.iter().flat_map(|it| &it.fields).any(|it| !it.is_virtual() && test(it.field_type))
+        };
+        losses.add_those(
+            "",
+            [
+                (
+                    format.dates.is_none() && delivers(FieldType::has_date),
+                    "Pin the order of dates, under Mapping or in \"format\", or 03/04/2031 is a violation here.",
+                ),
+                (
+                    format.decimal.is_none() && delivers(FieldType::has_fractions),
+                    "Pin the decimal mark, under Mapping or in \"format\", or 1,5 and 1,234 are violations here.",
+                ),
+            ],
+        );
+        losses.notes(name).into_iter().chain(self.entities.iter().flat_map(|it| self.notes_on(it))).collect()
+    }
+
+    fn notes_on(&self, entity: &Entity<'_>) -> Vec<Diagnostic> {
+        let (mut losses, is_bounded) = (Losses::default(), self.engine != Engine::Postgres);
         let digits = format!(
             "{} holds {} digits and {DECIMALS} decimals here, so a longer value is a violation. Give the type its digits.",
             self.engine.label(),
@@ -241,26 +270,12 @@ impl Warehouse<'_> {
                 (field_type.family() == Family::Time && field_type.decimals() > Some(6), "Decimals of a second after the sixth are dropped."),
             ]);
         }
-        let delivers =
-            |test: fn(FieldType) -> bool| entity.model.fields.iter().any(|it| !it.is_virtual() && test(it.field_type));
         losses.add_those(
             "",
-            [
-                (
-                    format.dates.is_none() && delivers(FieldType::has_date),
-                    "The model pins no order of dates, so one such as 03/04/2031 is a violation here.",
-                ),
-                (
-                    format.decimal.is_none() && delivers(FieldType::has_fractions),
-                    "The model pins no decimal mark, so 1,5 and 1,234 are violations here.",
-                ),
-                (
-                    entity.business.period.is_none()
-                        && entity.business.attributes().next().is_none()
-                        && entity.model.primary_key.is_empty(),
-                    "It has no key, so equal rows count as one, and a change is a deletion and an insert.",
-                ),
-            ],
+            [(
+                !entity.business.has_key,
+                "It has no key, so equal rows count as one, and a change is a deletion and an insert.",
+            )],
         );
         losses.notes(&entity.model.name)
     }

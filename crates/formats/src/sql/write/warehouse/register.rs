@@ -5,16 +5,18 @@ use schemawright_core::table::{Field, FieldType};
 
 use super::{Sql, Warehouse};
 
-pub(super) const NAMES: [&str; 2] = ["delivery_log", "deliveries"];
-const COLUMNS: &str = "delivery, model, status, is_delta, valid_from, logged_at";
+const LOG: &str = "delivery_log";
+const DELIVERIES: &str = "deliveries";
+pub(super) const NAMES: [&str; 2] = [LOG, DELIVERIES];
+const COLUMNS: &str = "delivery, model, status, is_delta, valid_from, logged_at, fingerprint";
 
 impl Warehouse<'_> {
     fn log(&self) -> String {
-        self.name(Layer::Staging, NAMES[0])
+        self.name(Layer::Staging, LOG)
     }
 
     pub(super) fn deliveries(&self) -> String {
-        self.name(Layer::Staging, NAMES[1])
+        self.name(Layer::Staging, DELIVERIES)
     }
 
     /// A query for the model's latest delivery.
@@ -38,8 +40,12 @@ impl Warehouse<'_> {
 
     /// Gives the latest delivery the status `next`, which is SQL, if it has the status `now`.
     pub(super) fn advance(&self, now: &str, next: &str) -> String {
+        self.advance_with(now, next, "fingerprint")
+    }
+
+    fn advance_with(&self, now: &str, next: &str, fingerprint: &str) -> String {
         format!(
-            "INSERT INTO {} ({COLUMNS})\nSELECT delivery, model, {next}, is_delta, valid_from, {}\nFROM {}",
+            "INSERT INTO {} ({COLUMNS})\nSELECT delivery, model, {next}, is_delta, valid_from, {}, {fingerprint}\nFROM {}",
             self.log(),
             self.engine.now(),
             self.current(now)
@@ -48,7 +54,8 @@ impl Warehouse<'_> {
 
     pub(super) fn create_register(&self, sql: &mut Sql) {
         let time = FieldType::Timestamp(None);
-        let types = [FieldType::BIGINT, FieldType::Text, FieldType::Text, FieldType::Boolean, time, time];
+        let types =
+            [FieldType::BIGINT, FieldType::Text, FieldType::Text, FieldType::Boolean, time, time, FieldType::Text];
         sql.heading("The delivery register. Times are in UTC.");
         sql.add(self.create_table(
             &self.log(),
@@ -75,7 +82,7 @@ WHERE place = 1",
 SELECT numbers.delivery + 1, {}, '{status}',
   {is_delta}, -- Whether it is a delta, which deletes nothing.
   {valid_from}, -- From when its rows hold, unless they have a timeline.
-  {}
+  {}, ''
 FROM (SELECT COALESCE(max(delivery), 0) AS delivery FROM {log}) numbers",
             self.engine.text(&self.staging.name),
             self.engine.now(),
@@ -84,23 +91,31 @@ FROM (SELECT COALESCE(max(delivery), 0) AS delivery FROM {log}) numbers",
     }
 
     pub(super) fn etl_statements(&self, sql: &mut Sql) {
-        sql.heading("Before a load: request a delivery, and empty the staging tables.");
+        sql.heading("Run each of these by itself. Before a load: request a delivery, and empty the staging tables.");
         sql.add(self.register("requested", [if self.staging.delta { "TRUE" } else { "FALSE" }, &self.engine.now()]));
         self.entities
             .iter()
             .for_each(|entity| sql.add(format!("TRUNCATE TABLE {}", self.object(entity, Object::Delivered))));
-        sql.heading("After a load that succeeded.");
-        sql.add(self.advance("requested", "'loaded'"));
+        // In this order, a user who runs them all does not deliver empty tables.
         sql.heading("After a load that failed.");
         sql.add(self.advance("requested", "'failed'"));
+        sql.heading("After a load that succeeded.");
+        sql.add(self.advance("requested", "'loaded'"));
     }
 
-    /// The same rows may still be loaded, so a delivery that nobody requested is a delta if the last one was, and one that
-    /// broke off keeps its date. A load that is under way, or has failed, is never processed.
+    /// A delivery that nobody requested may be the last one again, so it is a delta if that was. It keeps that one's date if it has
+    /// the same rows, or mends one that broke off or came late and was refused. A load that is under way, or has failed, is never processed.
     pub(super) fn begin_delivery(&self, sql: &mut Sql) {
+        let of_entity = |entity| format!("({})", self.engine.fingerprint(&self.object(entity, Object::Delivered)));
+        let fingerprint = self.entities.iter().map(of_entity).collect::<Vec<_>>().join(" || ' ' || ");
         let is_delta = if self.staging.delta { "TRUE" } else { "COALESCE(latest.is_delta, FALSE)" };
         let valid_from = format!(
-            "CASE WHEN latest.status IN ('validating', 'validated') THEN latest.valid_from ELSE {} END",
+            "CASE WHEN latest.fingerprint = {fingerprint}
+    OR latest.status IN ('validating', 'validated')
+    OR (latest.status = 'refused' AND latest.valid_from < (SELECT max(valid_from) FROM ({}) accepted WHERE model = {}))
+  THEN latest.valid_from ELSE {} END",
+            self.accepted(),
+            self.engine.text(&self.staging.name),
             self.engine.now()
         );
         sql.heading("Register a delivery, unless the ETL has.");
@@ -109,6 +124,6 @@ FROM (SELECT COALESCE(max(delivery), 0) AS delivery FROM {log}) numbers",
             self.register("loaded", [is_delta, &valid_from]),
             self.latest_delivery()
         ));
-        sql.add(self.advance("loaded", "'validating'"));
+        sql.add(self.advance_with("loaded", "'validating'", &fingerprint));
     }
 }

@@ -37,8 +37,9 @@ pub(super) fn value(field: usize) -> String {
     format!("value_{}", field + 1)
 }
 
-pub(super) fn shown(field: usize) -> String {
-    format!("text_{}", field + 1)
+/// PostgreSQL has the texts in one array, since a row of short values must fit a page and an array need not.
+pub(super) fn shown(engine: Engine, field: usize) -> String {
+    if engine == Engine::Postgres { format!("texts[{}]", field + 1) } else { format!("text_{}", field + 1) }
 }
 
 pub(super) fn fails(test: usize) -> String {
@@ -87,11 +88,11 @@ pub(super) fn judge(
         format!("{cannot_pass} AS {CANNOT_PASS}"),
     ];
     outputs.extend(row.place(business));
-    for field in 0..plan.fields.len() {
-        outputs.extend([
-            format!("{} AS {}", row.values[field], value(field)),
-            format!("{} AS {}", row.shown[field], shown(field)),
-        ]);
+    outputs.extend(row.values.iter().enumerate().map(|(field, name)| format!("{name} AS {}", value(field))));
+    if engine == Engine::Postgres {
+        outputs.push(format!("ARRAY[{}] AS texts", row.shown.join(", ")));
+    } else {
+        outputs.extend(row.shown.iter().enumerate().map(|(field, name)| format!("{name} AS {}", shown(engine, field))));
     }
     outputs.extend(row.fails.iter().map(|(&test, name)| format!("{name} AS {}", fails(test))));
     let (query, width) = row.steps.query(table, &outputs);
@@ -214,7 +215,8 @@ impl Row<'_> {
         let engine = self.steps.engine;
         let mut parts = vec!["''".to_owned()];
         let mut lacks = Vec::new();
-        for &field in &business.key {
+        // In the order of the fields, which the key's own may change without changing it.
+        for field in business.key_fields().map(|field| field.source) {
             let of = self.plan.fields[field].field_type;
             // The same key must have the same text after its type has been widened.
             let kind = match of.family() {
@@ -225,13 +227,16 @@ impl Row<'_> {
             let spelt = self.steps.spelt(&self.values[field], kind);
             let text = self.steps.name("key", spelt);
             parts.push(format!("COALESCE({} || ':' || {text}, '-')", engine.as_text(format!("length({text})"))));
-            lacks.push(self.unreadable[field].clone());
+            let is_too_long = self.fails.get(&Plan::field_test(field, Rule::Length)).filter(|_| of.is_numeric());
+            lacks.extend(
+                [self.unreadable[field].clone(), is_too_long.cloned()].into_iter().filter(|_| business.has_key),
+            );
             lacks.push(
                 self.plan
                     .mandatory
                     .contains(&field)
                     .then(|| format!("{text} IS NULL"))
-                    .filter(|_| business.period.is_none()),
+                    .filter(|_| business.has_key && business.period.is_none()),
             );
         }
         let mut columns = vec![format!("{} AS {ID}", engine.digest(&parts.join(" || ")))];

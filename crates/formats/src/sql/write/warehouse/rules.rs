@@ -1,7 +1,7 @@
 //! Logical validation: each rule as a query into the table of violations, then the verdict, and the rows that pass.
 
 use schemawright_core::report::Rule;
-use schemawright_core::staging::delivery::plan::{KeyTest, Link, Test};
+use schemawright_core::staging::delivery::plan::{KeyTest, Test};
 use schemawright_core::staging::warehouse::{ID, Layer, Object, ROW, VALID_FROM, VALID_TO};
 use schemawright_core::staging::{Action, BusinessField};
 use schemawright_core::table::{Field, FieldType};
@@ -9,14 +9,14 @@ use schemawright_core::table::{Field, FieldType};
 use super::rows::{self, CANNOT_PASS, IS_FILTERED, IS_PLACED};
 use super::{CHECKED, Engine, Entity, JUDGED, Sql, Warehouse};
 
-pub(super) const NAMES: [&str; 2] = ["violations", "rule_counts"];
+const VIOLATIONS: &str = "violations";
+const COUNTS: &str = "rule_counts";
+pub(super) const NAMES: [&str; 2] = [VIOLATIONS, COUNTS];
 const COLUMNS: &str = "delivery, entity, row_number, rule, path, found, item, action, threshold";
-/// How often the rules between entities are gone through, if a row can be its own ancestor.
-const ROUNDS: usize = 8;
 
 impl Warehouse<'_> {
     fn violations(&self) -> String {
-        self.name(Layer::Validation, NAMES[0])
+        self.name(Layer::Validation, VIOLATIONS)
     }
 
     pub(super) fn checked(&self, entity: &Entity<'_>) -> String {
@@ -41,7 +41,7 @@ impl Warehouse<'_> {
         let grouped = "delivery, entity, rule, path, item, action, threshold";
         sql.add(format!(
             "CREATE OR REPLACE VIEW {} AS\nSELECT {grouped}, count(*) AS violations, (count(*) > threshold) IS TRUE AS refuses\nFROM {}\nGROUP BY {grouped}",
-            self.name(Layer::Validation, NAMES[1]),
+            self.name(Layer::Validation, COUNTS),
             self.violations()
         ));
         self.entities.iter().for_each(|entity| sql.add(self.create(entity, Object::Validated)));
@@ -71,7 +71,7 @@ impl Warehouse<'_> {
         sql.heading("The verdict. A refused delivery goes no further.");
         let refusals = format!(
             "SELECT 1 FROM {} counts WHERE counts.delivery = d.delivery AND refuses",
-            self.name(Layer::Validation, NAMES[1])
+            self.name(Layer::Validation, COUNTS)
         );
         sql.add(format!("{} WHERE EXISTS ({refusals})", self.advance("validating", "'refused'")));
         sql.add(self.advance("validating", "'validated'"));
@@ -95,12 +95,12 @@ impl Warehouse<'_> {
     }
 
     /// A query for those that no filter leaves out.
-    fn rows(&self, entity: &Entity<'_>) -> String {
+    pub(super) fn rows(&self, entity: &Entity<'_>) -> String {
         format!("SELECT * FROM {} WHERE NOT {IS_FILTERED}", self.checked(entity))
     }
 
     /// Whether the row `row` has a violation that meets `condition`.
-    fn has_violation(&self, entity: &Entity<'_>, row: &str, condition: &str) -> String {
+    pub(super) fn has_violation(&self, entity: &Entity<'_>, row: &str, condition: &str) -> String {
         format!(
             "EXISTS (SELECT 1 FROM {} v JOIN ({}) own ON own.delivery = v.delivery\n    WHERE v.entity = {} AND v.row_number = {row}.{ROW} AND {condition})",
             self.violations(),
@@ -109,6 +109,7 @@ impl Warehouse<'_> {
         )
     }
 
+    /// A rule without a threshold gives only findings, and skips nothing.
     pub(super) fn passes(&self, entity: &Entity<'_>, row: &str) -> String {
         format!(
             "NOT {row}.{CANNOT_PASS} AND NOT {}",
@@ -116,7 +117,7 @@ impl Warehouse<'_> {
         )
     }
 
-    fn is_of(entity: &Entity<'_>, test: usize) -> String {
+    pub(super) fn is_of(entity: &Entity<'_>, test: usize) -> String {
         let test = &entity.plan.tests[test];
         format!("v.rule = '{}' AND v.item = '{}'", test.rule.name(), test.item)
     }
@@ -127,7 +128,7 @@ impl Warehouse<'_> {
         self.violation(entity, test, (test.rule, test.threshold), rows, condition)
     }
 
-    fn violation(
+    pub(super) fn violation(
         &self,
         entity: &Entity<'_>,
         test: &Test,
@@ -136,7 +137,7 @@ impl Warehouse<'_> {
         condition: &str,
     ) -> String {
         let engine = self.engine;
-        let found: Vec<String> = test.fields.iter().map(|&field| rows::shown(field)).collect();
+        let found: Vec<String> = test.fields.iter().map(|&field| rows::shown(engine, field)).collect();
         let found = if found.is_empty() { "''".to_owned() } else { found.join(", ") };
         format!(
             "SELECT {} AS entity, {ROW}, '{}' AS rule, {} AS path, concat_ws(', ', {found}) AS found,\n  '{}' AS item, '{}' AS action, CAST({} AS bigint) AS threshold\nFROM ({rows}) r\nWHERE {condition}",
@@ -149,7 +150,7 @@ impl Warehouse<'_> {
         )
     }
 
-    fn report(&self, findings: impl Iterator<Item = String>, sql: &mut Sql) {
+    pub(super) fn report(&self, findings: impl Iterator<Item = String>, sql: &mut Sql) {
         let findings: Vec<String> = findings.collect();
         if !findings.is_empty() {
             let all = findings.join("\nUNION ALL\n");
@@ -161,12 +162,12 @@ impl Warehouse<'_> {
         }
     }
 
-    fn key(entity: &Entity<'_>, key: usize) -> Vec<String> {
+    pub(super) fn key(entity: &Entity<'_>, key: usize) -> Vec<String> {
         entity.plan.keys[key].fields.iter().map(|&(field, _)| rows::value(field)).collect()
     }
 
     /// A key with an empty part is not compared.
-    fn keyed_rows(&self, entity: &Entity<'_>, key: usize) -> String {
+    pub(super) fn keyed_rows(&self, entity: &Entity<'_>, key: usize) -> String {
         format!("{} AND {} IS NOT NULL", self.rows(entity), Self::key(entity, key).join(" IS NOT NULL AND "))
     }
 
@@ -189,68 +190,6 @@ impl Warehouse<'_> {
         let periods = format!("SELECT *, {reach} AS reach FROM ({} AND {IS_PLACED}) periods", self.rows(entity));
         let tests = [(timeline.overlap, '<')].into_iter().chain(timeline.gap.map(|gap| (gap, '>')));
         tests.map(|(test, sign)| self.finding(entity, test, &periods, &format!("{VALID_FROM} {sign} reach"))).collect()
-    }
-
-    /// Whether the provider has no row `p` for the key of `r` that meets `condition`.
-    fn lacks(&self, link: &Link, condition: &str) -> String {
-        let (needy, provider) = (&self.entities[link.entity], &self.entities[link.provider]);
-        let pairs = Self::key(provider, link.provider_key).into_iter().zip(Self::key(needy, link.need.key));
-        let same: Vec<String> = pairs.map(|(theirs, own)| format!("p.{theirs} = r.{own}")).collect();
-        format!(
-            "NOT EXISTS (SELECT 1 FROM (SELECT * FROM ({}) p WHERE {condition}) p WHERE {})",
-            self.rows(provider),
-            same.join(" AND ")
-        )
-    }
-
-    /// A row that is skipped provides for no other. Where the rules go in a circle, that takes rounds, and a chain that is
-    /// longer than they are refuses the delivery.
-    fn follow_links(&self, sql: &mut Sql) {
-        if self.links.is_empty() {
-            return;
-        }
-        let needy =
-            |link: &Link| (&self.entities[link.entity], self.keyed_rows(&self.entities[link.entity], link.need.key));
-        let orphans = |link: &Link, rule: Option<Rule>| {
-            let ((entity, rows), test) = (needy(link), &self.entities[link.entity].plan.tests[link.need.test]);
-            let is_new = format!(
-                "{} AND NOT {}",
-                self.passes(entity, "r"),
-                self.has_violation(entity, "r", &Self::is_of(entity, link.need.test))
-            );
-            let condition =
-                format!("{is_new}\n  AND {}", self.lacks(link, &self.passes(&self.entities[link.provider], "p")));
-            self.violation(
-                entity,
-                test,
-                rule.map_or((test.rule, test.threshold), |rule| (rule, Some(0))),
-                &rows,
-                &condition,
-            )
-        };
-        sql.heading("Parents and children that are not there.");
-        self.report(
-            self.links
-                .iter()
-                .map(|link| self.finding(needy(link).0, link.need.test, &needy(link).1, &self.lacks(link, "TRUE"))),
-            sql,
-        );
-
-        let (mut order, mut pending): (Vec<&Link>, Vec<&Link>) = (Vec::new(), self.links.iter().collect());
-        while let Some(ready) =
-            pending.iter().position(|link| pending.iter().all(|other| other.entity != link.provider))
-        {
-            order.push(pending.remove(ready));
-        }
-        let is_parent =
-            |link: &&&Link| self.entities[link.entity].plan.tests[link.need.test].rule == Rule::ParentExists;
-        let is_backward = |link: &Link| pending.iter().filter(is_parent).any(|other| other.provider == link.entity);
-        let rounds = if pending.iter().filter(is_parent).any(|link| is_backward(link)) { ROUNDS } else { 2 };
-        sql.heading("Those that are skipped.");
-        for link in order.iter().chain(pending.iter().cycle().take(rounds * pending.len())) {
-            self.report([orphans(link, None)].into_iter(), sql);
-        }
-        self.report(pending.iter().map(|link| orphans(link, Some(Rule::Limit))), sql);
     }
 
     /// Under their business names and types, and with the columns emptied that rules between rows have emptied.

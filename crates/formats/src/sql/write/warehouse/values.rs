@@ -215,7 +215,7 @@ impl Steps {
 }
 
 /// The decimals that a field's value has while its rules are checked, which leave room for a value that has too many.
-fn working_decimals(of: FieldType) -> u32 {
+pub(super) fn working_decimals(of: FieldType) -> u32 {
     match of {
         FieldType::Decimal(Some((digits, decimals))) if digits <= DIGITS => {
             DECIMALS.clamp(decimals, DIGITS - digits.saturating_sub(decimals))
