@@ -1,9 +1,10 @@
 // Validating a million rows with types, a key and a timeline, in milliseconds.
 
-import { spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { openModel, preparePeer, printHeadings, printRow, race, timeCommand, timeStudio } from "./race.mjs";
+import { queries } from "./peers/queries.mjs";
+import { openModel, preparePeer, printHeadings, printRow, race, ratio, timeCommand, timeStudio } from "./race.mjs";
 
 /** @typedef {{rows: number, extra?: number, quotes?: boolean, shuffles?: boolean, european?: boolean}} Style */
 
@@ -59,7 +60,7 @@ function generate({ rows, extra = 0, quotes, shuffles, european }, header) {
 /** @type {(track: import("./race.mjs").Track) => Promise<void>} */
 export async function deliveries({ browser, url, folder, command }) {
   const [model, data] = [join(folder, "model.json"), join(folder, "prices.csv")];
-  printHeadings("File", "Studio", "DuckDB-WASM", "uDSV", "Ratio to the faster", "Command line");
+  printHeadings("File", "Studio", "DuckDB-WASM", "uDSV", "Ratio", "Command line", "DuckDB", "Ratio");
   for (const [name, style] of Object.entries(STYLES)) {
     const staging = JSON.parse(readFileSync("examples/prices.json", "utf8"));
     /** @type {{name: string, type: string}[]} */
@@ -86,15 +87,19 @@ export async function deliveries({ browser, url, folder, command }) {
       await page.getByRole("tab", { name: "By rule" }).click();
       return { milliseconds, counts: [...counts, ...byRule.map(Number)] };
     };
-    const commandLine = timeCommand(
-      () => spawnSync(command, ["validate", model, data, "--json"], { encoding: "utf8" }).stdout,
-      ({ records, counts }) => [records, ...Object.values(counts)],
-    );
+    const commandLine = timeCommand([command, "validate", model, data, "--json"], ({ records, counts }) => [
+      records,
+      ...Object.values(counts),
+    ]);
     const settings = [fields, Boolean(style.european)];
     const duckdb = await preparePeer(await context.newPage(), "bench/peers/duckdb.mjs", [data, ...DUCKDB], ...settings);
     const udsv = await preparePeer(await context.newPage(), "bench/peers/udsv.mjs", data, ...settings);
-    const [native, ours, ...theirs] = await race([commandLine, studio, duckdb, udsv]);
-    printRow(name, ours, ...theirs, `${(Math.min(...theirs) / ours).toFixed(1)}x`, native);
+    const nativeDuckdb = async () => {
+      const input = JSON.stringify(queries(data, fields, Boolean(style.european)));
+      return JSON.parse(execFileSync("python", ["bench/peers/native_duckdb.py"], { input, encoding: "utf8" }));
+    };
+    const [native, engine, ours, ...theirs] = await race([commandLine, nativeDuckdb, studio, duckdb, udsv]);
+    printRow(name, ours, ...theirs, ratio(theirs, ours), native, engine, ratio([engine], native));
     await context.close();
   }
 }

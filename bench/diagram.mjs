@@ -2,11 +2,11 @@
 
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { preparePeer, printHeadings, printRow, race } from "./race.mjs";
+import { preparePeer, printHeadings, printRow, race, ratio, timeSteps } from "./race.mjs";
 
 /** Tables of 15 columns. All but the first refer to one or two earlier ones, most often near by.
  * @type {(count: number) => string} */
-function script(count) {
+export function script(count) {
   let state = 1;
   const random = () => {
     state = (state * 48271) % 2147483647;
@@ -31,27 +31,14 @@ async function timeDrawing(page, file) {
   if (await page.locator(".box").count()) await page.getByRole("button", { name: "Undo" }).click();
   await page.getByText("There is nothing to draw").waitFor();
   await page.waitForTimeout(1500);
-  const timing = await page.evaluateHandle(() => ({
-    result: (async () => {
-      const element = (/** @type {string} */ selector) =>
-        new Promise((resolve) => {
-          const observer = new MutationObserver(() => {
-            const found = document.querySelector(selector);
-            if (found) resolve(observer.disconnect() ?? found);
-          });
-          observer.observe(document.body, { childList: true, subtree: true });
-        });
-      await new Promise((resolve) => addEventListener("change", resolve, { capture: true, once: true }));
-      const start = performance.now();
-      (await element("dialog.import .primary")).click();
-      await element(".box");
-      await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-      const counts = [".box", ".line"].map((it) => document.querySelectorAll(`.lower ${it}`).length);
-      return { milliseconds: performance.now() - start, counts };
-    })(),
-  }));
-  await page.getByLabel("Open file").setInputFiles(file);
-  return timing.evaluate(({ result }) => result);
+  return timeSteps(page, "Open file", file, async (until) => {
+    const [accept] = await until("dialog.import .primary");
+    const drawn = until(".box");
+    accept.click();
+    await drawn;
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+    return [".box", ".line"].map((it) => document.querySelectorAll(`.lower ${it}`).length);
+  });
 }
 
 /** The median and the longest time between frames, over a drag of 120 steps.
@@ -77,14 +64,30 @@ async function frames(page, { x, y }, button) {
 /** @type {(track: import("./race.mjs").Track) => Promise<void>} */
 export async function diagram({ browser, url, folder }) {
   const file = join(folder, "drawn.sql");
-  printHeadings("Tables", "Studio", "erd-editor", "Ratio", "Panning all", "Panning close up", "Dragging");
+  printHeadings(
+    "Tables",
+    "Studio",
+    "erd-editor",
+    "Ratio",
+    "elkjs",
+    "Ratio",
+    "Panning all",
+    "Panning close up",
+    "Dragging",
+  );
   for (const count of [1000, 50]) {
-    writeFileSync(file, script(count));
-    const [page, other] = [await browser.newPage(), await browser.newPage()];
+    const text = script(count);
+    writeFileSync(file, text);
+    const [page, other, third] = [await browser.newPage(), await browser.newPage(), await browser.newPage()];
+    const targets = text
+      .split(";")
+      .slice(0, -1)
+      .map((table) => [...table.matchAll(/REFERENCES table_(\d+)/g)].map((it) => +it[1]));
+    const elk = await preparePeer(third, "bench/peers/elk.mjs", file, targets);
     await page.goto(`${url}?show=diagram`);
     const peer = await preparePeer(other, "bench/peers/erd.mjs", file);
-    const [theirs, ours] = await race([peer, () => timeDrawing(page, file)]);
-    await other.close();
+    const [theirs, layout, ours] = await race([peer, elk, () => timeDrawing(page, file)]);
+    await Promise.all([other.close(), third.close()]);
     const middle = { x: 750, y: 400 };
     const all = await frames(page, middle, "middle");
     await page.getByLabel("Go to a model").selectOption({ label: "table_20" });
@@ -97,7 +100,9 @@ export async function diagram({ browser, url, folder }) {
       count,
       ours,
       theirs,
-      `${(theirs / ours).toFixed(1)}x`,
+      ratio([theirs], ours),
+      layout,
+      ratio([layout], ours),
       all,
       await frames(page, middle, "middle"),
       dragging,

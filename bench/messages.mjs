@@ -1,42 +1,112 @@
-// Validating NDJSON, in MB/s.
+// NDJSON: validating it, turning it into rows, and inferring its schema.
 
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { openModel, preparePeer, printHeadings, printRow, race, timeCommand, timeStudio } from "./race.mjs";
+import {
+  openModel,
+  preparePeer,
+  printHeadings,
+  printRow,
+  race,
+  ratio,
+  timeCommand,
+  timeSteps,
+  timeStudio,
+} from "./race.mjs";
 import { generate, workloads } from "./workloads.mjs";
 
-const MEGABYTES = 50;
+/** @typedef {import("./race.mjs").Track} Track */
+
 const PEERS = ["Ajv", "schemasafe"];
 
-/** @type {(track: import("./race.mjs").Track) => Promise<void>} */
-export async function messages({ browser, url, folder, command }) {
+/** Each workload, as files, with a browser of its own.
+ * @param {Track} track
+ * @param {number} megabytes */
+async function* eachWorkload({ browser, folder, command }, megabytes) {
   const [model, data] = [join(folder, "model.json"), join(folder, "data.ndjson")];
-  printHeadings("Messages", "Studio", ...PEERS, "Ratio to the faster", "Command line");
   for (const [name, workload] of Object.entries(workloads)) {
     writeFileSync(model, JSON.stringify({ schemawright: 1, kind: "payload", name: "bench", root: workload.root }));
-    writeFileSync(data, generate(workload, MEGABYTES * 1e6));
+    writeFileSync(data, generate(workload, megabytes * 1e6));
     // Our export checks a date-time twice, by format and by pattern. The peers are spared the second.
     const exported = execFileSync(command, ["export", model, "--to", "json-schema"], { encoding: "utf8" });
     const schema = JSON.parse(exported, (_, value) => (value?.format ? { ...value, pattern: undefined } : value));
-
     const context = await browser.newContext();
-    const page = await openModel(context, url, model);
-    const studio = async () => {
-      const timing = await timeStudio(page, "Data files", data, "[role=status]", /(\d+) records.* (\d+) invalid/);
-      await page.getByRole("button", { name: "Back to the samples" }).click();
-      return timing;
-    };
-    const commandLine = timeCommand(
-      () => spawnSync(command, ["validate", model, data, "--json"], { encoding: "utf8" }).stdout,
-      ({ records, invalid }) => [records, invalid],
-    );
+    yield { name, model, data, schema, context };
+    await context.close();
+  }
+}
+
+/** @type {(page: import("./race.mjs").Page, time: () => Promise<import("./race.mjs").Timing>) => typeof time} */
+const andBack = (page, time) => async () => {
+  const timing = await time();
+  await page.getByRole("button", { name: "Back to the samples" }).click();
+  return timing;
+};
+
+/** @type {(track: Track) => Promise<void>} */
+export async function messages(track) {
+  printHeadings("Messages", "Studio", ...PEERS, "Ratio", "Command line", "Node and Ajv", "Ratio");
+  for await (const { name, model, data, schema, context } of eachWorkload(track, 50)) {
+    const page = await openModel(context, track.url, model);
+    const studio = () => timeStudio(page, "Data files", data, "[role=status]", /(\d+) records.* (\d+) invalid/);
     const peers = PEERS.map(async (peer) =>
       preparePeer(await context.newPage(), "bench/peers/validators.mjs", data, peer, schema),
     );
-    const times = await race([commandLine, studio, ...(await Promise.all(peers))]);
-    const [native, ours, ...theirs] = times.map((milliseconds) => (MEGABYTES * 1000) / milliseconds);
-    printRow(name, ours, ...theirs, `${(ours / Math.max(...theirs)).toFixed(1)}x`, native);
-    await context.close();
+    const [native, node, ours, ...theirs] = await race([
+      timeCommand([track.command, "validate", model, data, "--json"], ({ records, invalid }) => [records, invalid]),
+      timeCommand([process.execPath, "bench/peers/node.mjs", data, JSON.stringify(schema)], (counts) => counts),
+      andBack(page, studio),
+      ...(await Promise.all(peers)),
+    ]);
+    printRow(name, ours, ...theirs, ratio(theirs, ours), native, node, ratio([node], native));
+  }
+}
+
+/** Asks for the download as soon as it is offered, and ends when the file is made. Its size is what must agree.
+ * @type {(until: import("./race.mjs").Until) => Promise<number[]>} */
+async function downloadRows(until) {
+  const [button] = await until(".rows button:enabled", /Download rows/);
+  const menu = until("[role=menuitem]", /CSV/);
+  button.click();
+  (await menu)[0].click();
+  HTMLAnchorElement.prototype.click = () => {};
+  return new Promise((resolve) => {
+    URL.createObjectURL = (blob) => `${resolve([/** @type {Blob} */ (blob).size])}`;
+  });
+}
+
+/** @type {(track: Track) => Promise<void>} */
+export async function rows(track) {
+  printHeadings("Messages to CSV", "Studio", "Ajv and JavaScript", "Ratio");
+  for await (const { name, model, data, schema, context } of eachWorkload(track, 50)) {
+    const page = await openModel(context, track.url, model);
+    const [ours, theirs] = await race([
+      andBack(page, () => timeSteps(page, "Data files", data, downloadRows)),
+      await preparePeer(await context.newPage(), "bench/peers/rows.mjs", data, name, schema),
+    ]);
+    printRow(name, ours, theirs, ratio([theirs], ours));
+  }
+}
+
+/** @type {(track: Track) => Promise<void>} */
+export async function inference(track) {
+  printHeadings("Inference", "Studio", "quicktype-core", "Ratio");
+  for await (const { name, data, context } of eachWorkload(track, 10)) {
+    const page = await context.newPage();
+    await page.goto(track.url);
+    // The preview does not list the keys, so those of the same inference on the command line are what must agree.
+    const keys =
+      execFileSync(track.command, ["infer", data], { encoding: "utf8", stdio: "pipe" }).match(/"key":/g) ?? [];
+    const studio = async () => {
+      const { milliseconds, counts } = await timeStudio(page, "Open file", data, "dialog", /(\d+) JSON messages/);
+      await page.keyboard.press("Escape");
+      return { milliseconds, counts: [...counts, keys.length] };
+    };
+    const [ours, theirs] = await race([
+      studio,
+      await preparePeer(await context.newPage(), "bench/peers/quicktype.mjs", data),
+    ]);
+    printRow(name, ours, theirs, ratio([theirs], ours));
   }
 }

@@ -1,6 +1,7 @@
 // How contenders are timed.
 
 import { deepStrictEqual } from "node:assert";
+import { spawnSync } from "node:child_process";
 import { buildSync } from "esbuild";
 
 /** @typedef {{milliseconds: number, counts: number[]}} Timing */
@@ -36,39 +37,52 @@ export async function openModel(context, url, model) {
   return page;
 }
 
-/** From choosing `file` in the input `label` until the element `selector` has text that matches `counts`.
- * @type {(page: Page, label: string, file: string, selector: string, counts: RegExp) => Promise<Timing>} */
-export async function timeStudio(page, label, file, selector, counts) {
-  const timing = await page.evaluateHandle(
-    ({ selector, counts }) => ({
-      result: new Promise((resolve) => {
-        let start = 0;
-        addEventListener(
-          "change",
-          () => {
-            start = performance.now();
-          },
-          { capture: true, once: true },
-        );
-        const observer = new MutationObserver(() => {
-          const found = counts.exec(document.querySelector(selector)?.textContent ?? "");
-          if (!found || !start) return;
-          observer.disconnect();
-          resolve({ milliseconds: performance.now() - start, counts: found.slice(1).map(Number) });
-        });
-        observer.observe(document.body, { characterData: true, childList: true, subtree: true });
-      }),
-    }),
-    { selector, counts },
-  );
+/** In the page: waits for an element whose text matches.
+ * @typedef {(selector: string, text?: RegExp) => Promise<[HTMLElement, ...number[]]>} Until
+ * @type {Until} */
+const until = (selector, text = /^/) =>
+  new Promise((resolve) => {
+    const look = () => {
+      for (const element of document.querySelectorAll(selector)) {
+        const found = text.exec(element.textContent ?? "");
+        if (!found) continue;
+        observer.disconnect();
+        return resolve([/** @type {HTMLElement} */ (element), ...found.slice(1).map(Number)]);
+      }
+    };
+    const observer = new MutationObserver(look);
+    observer.observe(document.body, { attributes: true, characterData: true, childList: true, subtree: true });
+  });
+
+/** From choosing `file` in the input `label` until `finish`, which runs in the page, has its counts.
+ * @type {(page: Page, label: string, file: string, finish: string | ((until: Until) => Promise<number[]>)) => Promise<Timing>} */
+export async function timeSteps(page, label, file, finish) {
+  /** @type {import("@playwright/test").JSHandle<{result: Promise<Timing>}>} */
+  const timing = await page.evaluateHandle(`({ result: (async () => {
+    await new Promise((resolve) => addEventListener("change", resolve, { capture: true, once: true }));
+    const start = performance.now();
+    const counts = await (${finish})(${until});
+    return { milliseconds: performance.now() - start, counts };
+  })() })`);
   await page.getByLabel(label).setInputFiles(file);
   return timing.evaluate(({ result }) => result);
 }
 
+/** The same, until the element `selector` has text that matches `counts`.
+ * @type {(page: Page, label: string, file: string, selector: string, counts: RegExp) => Promise<Timing>} */
+export const timeStudio = (page, label, file, selector, counts) =>
+  timeSteps(page, label, file, `async (until) => (await until("${selector}", ${counts})).slice(1)`);
+
 /** `module` exports `prepare`, which makes of `settings` a function from the first file to its counts.
  * @type {(page: Page, module: string, file: string | string[], ...settings: unknown[]) => Promise<() => Promise<Timing>>} */
 export async function preparePeer(page, module, file, ...settings) {
-  const [bundle] = buildSync({ entryPoints: [module], bundle: true, globalName: "peer", write: false }).outputFiles;
+  const [bundle] = buildSync({
+    entryPoints: [module],
+    bundle: true,
+    globalName: "peer",
+    write: false,
+    external: ["node:*", "web-worker"],
+  }).outputFiles;
   await page.setContent('<input type="file" multiple>');
   await page.addScriptTag({ content: bundle.text });
   await page.locator("input").setInputFiles(file);
@@ -81,12 +95,18 @@ export async function preparePeer(page, module, file, ...settings) {
     });
 }
 
-/** @type {(run: () => string, count: (output: any) => number[]) => () => Promise<Timing>} */
-export const timeCommand = (run, count) => async () => {
-  const start = performance.now();
-  const output = run();
-  return { milliseconds: performance.now() - start, counts: count(JSON.parse(output)) };
-};
+/** A process that prints JSON.
+ * @type {(words: string[], count: (output: any) => number[]) => () => Promise<Timing>} */
+export const timeCommand =
+  ([command, ...words], count) =>
+  async () => {
+    const start = performance.now();
+    const { stdout } = spawnSync(command, words, { encoding: "utf8", maxBuffer: 1e9 });
+    return { milliseconds: performance.now() - start, counts: count(JSON.parse(stdout)) };
+  };
+
+/** @type {(theirs: number[], ours: number) => string} */
+export const ratio = (theirs, ours) => `${(Math.min(...theirs) / ours).toFixed(1)}x`;
 
 /** @type {(...cells: (string | number)[]) => void} */
 export const printRow = (...cells) =>

@@ -1,9 +1,8 @@
 // Importing SQL, in milliseconds.
 
-import { spawnSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { preparePeer, printHeadings, printRow, race, timeCommand, timeStudio } from "./race.mjs";
+import { preparePeer, printHeadings, printRow, race, ratio, timeCommand, timeStudio } from "./race.mjs";
 
 /** @typedef {{peer: string, quote: (name: string) => string, types: string[], key: string, end: string}} Style */
 
@@ -75,36 +74,51 @@ function script({ quote, types, key, end }, count) {
   ].join(end);
 }
 
+/** Each with its name and its style. The real dumps are among the public files, if those are at hand.
+ * @type {() => Generator<[string, Style, string | Buffer]>} */
+function* scripts() {
+  for (const count of [1000, 50]) {
+    for (const [name, style] of Object.entries(STYLES)) yield [`${name}, ${count} tables`, style, script(style, count)];
+  }
+  const corpus = process.env.SCHEMAWRIGHT_CORPUS;
+  for (const [name, dialect] of corpus
+    ? [
+        ["PostgreSQL", "postgres"],
+        ["MySQL", "mysql"],
+      ]
+    : []) {
+    yield [`${name}, Chinook with its data`, STYLES[name], readFileSync(`${corpus}/ddl/chinook.${dialect}.sql`)];
+  }
+}
+
 /** @type {(track: import("./race.mjs").Track) => Promise<void>} */
 export async function sql({ browser, url, folder, command }) {
   const file = join(folder, "dump.sql");
   printHeadings("Script", "Studio", "@dbml/core", "Ratio", "Command line");
-  for (const count of [1000, 50]) {
-    for (const [name, style] of Object.entries(STYLES)) {
-      writeFileSync(file, script(style, count));
-      const context = await browser.newContext();
-      const page = await context.newPage();
-      await page.goto(url);
-      const studio = async () => {
-        const timing = await timeStudio(
-          page,
-          "Open file",
-          file,
-          "dialog",
-          /(\d+) tables, (\d+) fields and (\d+) relations/,
-        );
-        await page.keyboard.press("Escape");
-        return timing;
-      };
-      const commandLine = timeCommand(
-        () => spawnSync(command, ["import", file], { encoding: "utf8", maxBuffer: 1e9 }).stdout,
-        (/** @type {{models: Record<string, unknown[]>[]}} */ { models }) =>
-          [models, models.flatMap((it) => it.fields), models.flatMap((it) => it.relations)].map((it) => it.length),
+  for (const [name, style, text] of scripts()) {
+    writeFileSync(file, text);
+    const context = await browser.newContext();
+    const page = await context.newPage();
+    await page.goto(url);
+    const studio = async () => {
+      const timing = await timeStudio(
+        page,
+        "Open file",
+        file,
+        "dialog",
+        /(\d+) tables, (\d+) fields and (\d+) relations/,
       );
-      const peer = await preparePeer(await context.newPage(), "bench/peers/dbml.mjs", file, style.peer);
-      const [native, ours, theirs] = await race([commandLine, studio, peer]);
-      printRow(`${name}, ${count} tables`, ours, theirs, `${(theirs / ours).toFixed(1)}x`, native);
-      await context.close();
-    }
+      await page.keyboard.press("Escape");
+      return timing;
+    };
+    const commandLine = timeCommand(
+      [command, "import", file],
+      (/** @type {{models: Record<string, unknown[]>[]}} */ { models }) =>
+        [models, models.flatMap((it) => it.fields), models.flatMap((it) => it.relations ?? [])].map((it) => it.length),
+    );
+    const peer = await preparePeer(await context.newPage(), "bench/peers/dbml.mjs", file, style.peer);
+    const [native, ours, theirs] = await race([commandLine, studio, peer]);
+    printRow(name, ours, theirs, ratio([theirs], ours), native);
+    await context.close();
   }
 }

@@ -34,7 +34,12 @@ function validated(project, entities, ...words) {
 async function expectSameCounts(warehouse, project, entities) {
   await warehouse.load(entities);
   const [status, report] = [await warehouse.process(), JSON.parse(validated(project, entities, "--json"))];
-  const counts = await warehouse.lines(`SELECT * FROM ${warehouse.schema}_validation.rule_counts`, ["entity", "rule", "path", "violations"]);
+  const counts = await warehouse.lines(`SELECT * FROM ${warehouse.schema}_validation.rule_counts`, [
+    "entity",
+    "rule",
+    "path",
+    "violations",
+  ]);
   expect(counts).toEqual(report.rules.map((it) => `${it.entity} ${it.rule} ${it.path} ${it.count}`).sort());
   expect(status).toBe(report.status);
   return report;
