@@ -108,3 +108,18 @@ test("it is exported as SVG, PNG and Mermaid, with names as text", async ({ stud
   const [png] = await Promise.all([studio.page.waitForEvent("download"), studio.menu("Export", "PNG")]);
   expect(readFileSync(await png.path()).readUInt32BE(16)).toBe(2 * /width="(\d+)"/.exec(svg)[1]);
 });
+
+test("a large diagram is laid out by the worker, with no box on another", async ({ studio }) => {
+  const id = { name: "id", type: "bigint", mandatory: true };
+  const table = (_, at) => ({
+    kind: "table",
+    name: `t${at}`,
+    fields: [id],
+    primaryKey: ["id"],
+    relations: at ? [{ from: ["id"], table: `t${at >> 1}`, to: ["id"] }] : [],
+  });
+  await openAt(studio, "Diagram", { schemawright: 1, name: "Large", models: Array.from({ length: 200 }, table) });
+  const boxes = studio.page.locator(".lower .box");
+  await expect(boxes).toHaveCount(200);
+  expect(new Set(await boxes.evaluateAll((all) => all.map((it) => it.getAttribute("transform")))).size).toBe(200);
+});

@@ -109,4 +109,10 @@ test("a long schema draws only what is in view", async ({ studio }) => {
   await expect(studio.selected).toBeInViewport();
   expect(await studio.items.count()).toBeLessThan(80);
   expect(await studio.page.getByRole("cell").count()).toBeLessThan(200);
+
+  // Typing in so large a model is stored a moment later, and not called kept until it is.
+  await studio.field("Key name", studio.selected).fill("renamed");
+  await expect(studio.storage).not.toHaveText("Draft kept");
+  await expect(studio.storage).toHaveText("Draft kept");
+  expect(Object.values(await studio.records()).join()).toContain("renamed");
 });

@@ -67,6 +67,7 @@ test("a large file shows progress, can be cancelled, and downloads whole", async
   await expect(studio.status).toHaveText("Cancelled.");
   await studio.click("Run again");
   await expect(studio.status).toHaveText("3600000 records: 2400000 valid, 1200000 invalid", { timeout: 30_000 });
+  expect(studio.page.workers().length).toBe(Math.min(4, await studio.page.evaluate("navigator.hardwareConcurrency")));
 
   await studio.tryFiles(file("smaller.ndjson", block));
   await expect(studio.page.getByText("the first 2000 rows")).toBeVisible();

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 pub use schemawright_worker::stop;
-use schemawright_worker::{Job, Outcome, Pending, Unpack};
+use schemawright_worker::{Job, Outcome, Pace, Pending, Unpack};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, File};
 
@@ -24,7 +24,10 @@ pub async fn exchange<J: Job>(
     progress: impl Fn(f64),
 ) -> Result<(J::Output, Option<Blob>), String> {
     let (json, blob) = Pending::start(J::WORKER, job.into_request(), &files.iter().collect()).finish(&progress).await?;
-    read::<J>(&json).map(|output| (output, blob.dyn_into().ok()))
+    let mut pace = Pace::start();
+    let outcome = read::<J>(&json);
+    pace.breathe().await;
+    outcome.map(|output| (output, blob.dyn_into().ok()))
 }
 
 /// The parts of a workbook or an archive, by their names.

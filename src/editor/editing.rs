@@ -11,13 +11,15 @@ use schemawright_worker::{Check, Surroundings};
 use schemawright_workspace::{Edit, ModelId, Version, Workspace};
 
 use super::Mode;
-use crate::browser::task::{debounce, spawn_owned};
+use crate::browser::task::{debounce, sleep, spawn_owned};
 use crate::browser::{self, worker};
 use crate::shell::{Handover, Pane, Studio};
 use crate::widgets::toast;
 
 /// Keystrokes closer together than this, in milliseconds, are undone as one.
 const BURST: f64 = 1000.0;
+/// With more bytes of text than this, a model is checked in the pauses of typing, and stored less often.
+const LARGE: usize = 32 << 10;
 
 #[derive(Clone, Copy)]
 pub struct Editing {
@@ -32,6 +34,8 @@ pub struct Editing {
     id: StoredValue<ModelId>,
     /// When the latest burst of typing began, and its latest keystroke.
     typing: StoredValue<(f64, f64)>,
+    /// As of the latest check.
+    is_large: StoredValue<bool>,
 }
 
 #[derive(PartialEq)]
@@ -63,6 +67,7 @@ impl Editing {
             reveal: RwSignal::new(handover.reveal.clone().map(|path| Target { path, span: None })),
             id,
             typing: StoredValue::new((0.0, 0.0)),
+            is_large: StoredValue::new(false),
         };
         let surroundings =
             Memo::new(move |_| surroundings(&studio.store.workspace.read(), &id.read_value(), &version.read()));
@@ -70,7 +75,12 @@ impl Editing {
             let (version, id) = (version.get(), id.get_value());
             surroundings.read();
             spawn_owned(async move {
-                debounce().await;
+                if editing.is_large.get_value() {
+                    sleep(300).await;
+                } else {
+                    debounce().await;
+                }
+                editing.is_large.set_value(version.text().len() > LARGE);
                 match check(studio, &id, &version).await {
                     Ok(problems) => editing.checked.set(Some(Arc::new(Checked { version, problems }))),
                     Err(why) => toast(why),
@@ -100,7 +110,7 @@ impl Editing {
     /// A project of the current version and what that has to look at, once it is known to have no errors.
     pub fn sound_project(self) -> Option<String> {
         let version = self.fresh_check().filter(|_| !self.has_errors())?.version.clone();
-        Some(self.studio.store.workspace.read_untracked().neighbourhood(&self.id(), &version, Some(&version.text)))
+        Some(self.studio.store.workspace.read_untracked().neighbourhood(&self.id(), &version, Some(version.text())))
     }
 
     /// The first problem at a JSON Pointer into the model, or beneath it.
@@ -132,9 +142,9 @@ impl Editing {
     }
 
     pub fn set_text(self, text: &str, field: Option<String>) {
-        let is_keystroke = text.chars().count().abs_diff(self.version.get_untracked().text.chars().count()) == 1;
+        let is_keystroke = || text.chars().count().abs_diff(self.version.get_untracked().text().chars().count()) == 1;
         let (text, secrets) = text::take_secrets(text, browser::unique_id);
-        if is_keystroke && !secrets.is_empty() {
+        if !secrets.is_empty() && is_keystroke() {
             // The editor has the keystroke already, and takes the text again at any request to show something.
             self.reveal.notify();
             return toast("A secret value cannot be typed into the text. Enter it in the form, or paste it whole.");
@@ -149,7 +159,7 @@ impl Editing {
     /// Applies the fix of the problem at `index` of the current check.
     pub fn repair(self, index: usize) -> Option<()> {
         let checked = untrack(|| self.fresh_check())?;
-        let repaired = checked.problems.get(index)?.repair.as_ref()?.edit.apply(&checked.version.text);
+        let repaired = checked.problems.get(index)?.repair.as_ref()?.edit.apply(checked.version.text());
         self.set_text(&text::format(&repaired).unwrap_or(repaired), None);
         Some(())
     }
@@ -159,20 +169,22 @@ impl Editing {
         let began = if now - latest < BURST { began } else { now };
         self.typing.set_value((began, now));
         let burst = field.map(|field| format!("{field} {began}"));
-        self.studio.store.edit(Edit::Draft { id: self.id(), version, burst });
+        let is_unhurried = burst.is_some() && self.is_large.get_value();
+        let edit = Edit::Draft { id: self.id(), version, burst };
+        if is_unhurried { self.studio.store.edit_unhurried(edit) } else { drop(self.studio.store.edit(edit)) }
     }
 }
 
 /// The problems that `version` would have as the model `id`.
 pub async fn check(studio: Studio, id: &ModelId, version: &Version) -> Result<Vec<Problem>, String> {
     let surroundings = Some(surroundings(&studio.store.workspace.read_untracked(), id, version));
-    worker::run(Check { text: version.text.to_string(), surroundings }).await
+    worker::run(Check { text: version.text().to_string(), surroundings }).await
 }
 
 fn surroundings(workspace: &Workspace, id: &ModelId, version: &Version) -> Surroundings {
     let namesake = workspace.entries().into_iter().find(|entry| entry.id != *id && entry.identity == version.identity);
     let saved =
-        workspace.saved(id).filter(|saved| saved.identity.kind() == Kind::Definition).map(|saved| saved.text.clone());
+        workspace.saved(id).filter(|saved| saved.identity.kind() == Kind::Definition).map(|saved| saved.text().clone());
     Surroundings {
         taken: namesake.map(|entry| entry.identity),
         neighbours: workspace.neighbourhood(id, version, None),

@@ -44,7 +44,7 @@ pub async fn save(studio: Studio, id: ModelId) -> Option<()> {
         toast(format!("Fix this first. {}", error.diagnostic.message));
         return None;
     }
-    let comments = text::comments(&version.text).len();
+    let comments = text::comments(version.text()).len();
     let model =
         if comments > 0 && keeps_comments(comments).await? { version.described() } else { version.model.clone() };
     let mut model = model?;
@@ -53,7 +53,7 @@ pub async fn save(studio: Studio, id: ModelId) -> Option<()> {
     }
     let lost_rows = match (&saved, &model) {
         (Some(saved), Model::Payload(_)) if saved.table().is_none() => {
-            confirm_retyping(&[[version.text.clone(), saved.text.clone()]]).await.map(|()| Vec::new())?
+            confirm_retyping(&[[version.text().clone(), saved.text().clone()]]).await.map(|()| Vec::new())?
         }
         (Some(saved), _) if saved.table().is_some() => confirm_losses(studio, &id, &model).await?,
         _ => Vec::new(),

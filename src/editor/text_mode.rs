@@ -58,7 +58,7 @@ pub fn TextMode(editing: Editing) -> impl IntoView {
         }
     });
 
-    let format = move |_| match text::format(&editing.version.get().text) {
+    let format = move |_| match text::format(editing.version.get().text()) {
         Some(formatted) => editing.set_text(&formatted, None),
         None => toast("Fix the syntax errors first."),
     };
@@ -68,7 +68,7 @@ pub fn TextMode(editing: Editing) -> impl IntoView {
                 <Icon icon=LuWandSparkles />
                 "Format"
             </button>
-            <button on:click=move |_| copy_and_say(editing.version.get().text.to_string())>
+            <button on:click=move |_| copy_and_say(editing.version.get().text().to_string())>
                 <Icon icon=LuCopy />
                 "Copy"
             </button>
@@ -103,7 +103,7 @@ fn create(module: &Module, host: &JsValue, editing: Editing) -> TextEditor {
 
 /// Brings the editor up to date with the model.
 fn show(editor: &TextEditor, editing: Editing) {
-    let text = editing.version.get().text.clone();
+    let text = editing.version.get().text().clone();
     editor.set_text(&text);
     if let Some(checked) = editing.fresh_check() {
         editor.set_problems(

@@ -35,7 +35,7 @@ impl Run {
         let run = Self { editing, outcome, feed, is_running, is_cancelled, rows: Trigger::new() };
         let request = Memo::new(move |last: Option<&Option<(String, String)>>| {
             let Some(checked) = editing.fresh_check() else { return last?.clone() };
-            let (entity, same) = (checked.version.text.to_string(), last.cloned().flatten());
+            let (entity, same) = (checked.version.text().to_string(), last.cloned().flatten());
             (!editing.has_errors())
                 .then(|| same.filter(|(text, _)| *text == entity).unwrap_or_else(|| (entity, unique_id())))
         });
@@ -88,7 +88,7 @@ impl Run {
         let version = self.editing.version.get_untracked();
         let errand = || {
             Some(Errand::Replicate(Replicate {
-                entity: version.text.to_string(),
+                entity: version.text().to_string(),
                 feed: String::new(),
                 is_download: true,
             }))

@@ -1,16 +1,15 @@
 //! A model in a link: giving one, and opening one.
 
 use leptos::prelude::*;
-use schemawright_core::model::Model;
 use schemawright_core::text;
 use schemawright_core::wording::{counted, listed};
 use schemawright_formats::link::LINK_LIMIT;
 use schemawright_worker::{Receive, Share, Shared};
-use schemawright_workspace::{ModelId, OnClash};
+use schemawright_workspace::{Incoming, ModelId, OnClash};
 
 use crate::browser::{self, files, worker};
 use crate::shell::{self, Handover, Route, Studio, or_tell};
-use crate::widgets::{Notes, Sentences, copy_and_say, dialog};
+use crate::widgets::{Sentences, copy_and_say, dialog};
 
 pub async fn share(studio: Studio, id: ModelId) -> Option<()> {
     let version = studio.store.workspace.read_untracked().current(&id)?.clone();
@@ -50,14 +49,10 @@ pub async fn share(studio: Studio, id: ModelId) -> Option<()> {
 pub async fn receive(studio: Studio, packed: String) -> Option<()> {
     let text = text::take_secrets(&or_tell(worker::run(Receive { packed }).await).await?, String::new).0;
     let errors = shell::errors_of(&text).await?;
-    let Some(mut project) = text::read(&text).file.map(text::File::into_project) else {
-        let notes = errors.into_iter().map(shell::located).collect();
-        dialog::tell("This link cannot be opened", view! { <Notes notes /> }).await;
-        return None;
-    };
-    let line = |model: &Model| format!("{} › {}", model.identity().namespace, model.identity().name);
-    let (sentences, first) = (project.models.iter().map(line).collect(), text::write(project.models.first()?));
-    let models = shell::incoming(std::mem::take(&mut project.models), &errors);
+    let (mut project, models) = shell::separate(&text, &errors).await?;
+    let line =
+        |Incoming { version, .. }: &Incoming| format!("{} › {}", version.identity.namespace, version.identity.name);
+    let (sentences, first) = (models.iter().map(line).collect(), models.first()?.version.text().to_string());
     let (is_empty, clashes) = studio.store.workspace.with_untracked(|it| (it.is_empty(), it.clashes(&models).len()));
     let clash = (clashes > 0).then(|| {
         format!(

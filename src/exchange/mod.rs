@@ -53,7 +53,7 @@ fn project_text(workspace: &Workspace, first: Option<&ModelId>) -> String {
     let mut models = workspace.readable();
     models.sort_by_key(|(id, _)| Some(id) != first);
     text::join(
-        models.iter().map(|(_, it)| &*it.text),
+        models.iter().map(|(_, it)| &**it.text()),
         &Project { name: workspace.name().to_owned(), ..workspace.rules() },
     )
 }

@@ -71,7 +71,7 @@ async fn find(studio: Studio) -> Result<Vec<Found>, String> {
             .map(|it| Found { model: Some((it.id, it.identity.label())), diagnostic: diagnostic.clone(), fix: None })
             .collect();
         let models = workspace.readable();
-        let text = text::join(models.iter().map(|(_, it)| &*it.text), &workspace.settings());
+        let text = text::join(models.iter().map(|(_, it)| &**it.text()), &workspace.settings());
         (models, text, found)
     });
     for problem in worker::run(Check { text, surroundings: None }).await? {
@@ -118,7 +118,7 @@ async fn mend(studio: Studio, id: ModelId, wanted: Diagnostic) -> Option<()> {
     let problems = editor::check(studio, &id, &version).await.map_err(toast).ok()?;
     let problem =
         problems.into_iter().find(|it| (&it.diagnostic.path, it.diagnostic.code) == (&wanted.path, wanted.code))?;
-    let repaired = problem.repair?.edit.apply(&version.text);
+    let repaired = problem.repair?.edit.apply(version.text());
     let version = Version::read(&text::format(&repaired).unwrap_or(repaired), Some(&version.identity));
     studio.store.edit(Edit::Draft { id: id.clone(), version, burst: None });
     if had_draft { Some(()) } else { editor::save(studio, id).await }

@@ -113,7 +113,7 @@ fn TryAll(folder: StoredValue<Folder>, entries: Memo<Vec<Entry>>) -> impl IntoVi
     });
     let subject = Memo::new(move |_| match saved.read().as_slice() {
         [] => Subject::Unfit("There is no saved schema to try yet."),
-        saved => Subject::Schemas(saved.iter().map(|(_, version)| version.text.to_string()).collect()),
+        saved => Subject::Schemas(saved.iter().map(|(_, version)| version.text().to_string()).collect()),
     });
     let schemas = saved.get_untracked();
     let schemas =

@@ -12,7 +12,7 @@ use crate::widgets::dialog;
 /// The model as it is on the screen, saved or not.
 pub fn download_model(studio: Studio, id: &ModelId) {
     if let Some(version) = studio.store.workspace.read_untracked().current(id) {
-        download_text(&format!("{}.json", version.identity.name), &version.text);
+        download_text(&format!("{}.json", version.identity.name), version.text());
     }
 }
 

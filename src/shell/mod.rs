@@ -25,8 +25,8 @@ pub use self::folders::{
 };
 pub use self::navigation::icon;
 pub use self::open::{
-    add, as_samples, errors_of, import_models, incoming, infer, is_small, located, offer_inference, open_inferred,
-    or_tell, ours, text_of,
+    add, as_samples, errors_of, import_models, infer, is_small, offer_inference, open_inferred, or_tell, ours,
+    read_all, separate, text_of,
 };
 pub use self::route::{Link, Page, Route};
 pub use self::studio::{Handover, Pane, Studio};

@@ -11,7 +11,7 @@ use schemawright_core::project::{Folder, Project};
 use schemawright_core::text::{self, Problem};
 use schemawright_core::wording::{counted, listed};
 use schemawright_formats::import::Source;
-use schemawright_worker::{Check, Content, Decode, Infer, Inferred, Job, Outcome, Recognise};
+use schemawright_worker::{Check, Content, Decode, Infer, Inferred, Job, Outcome, Pace, Recognise, Separate, give_way};
 use schemawright_workspace::{Edit, Incoming, OnClash, Version};
 use web_sys::File;
 
@@ -88,24 +88,18 @@ pub async fn ours(studio: Studio, text: &str) -> Option<()> {
 
 async fn ours_without_secrets(studio: Studio, text: &str) -> Option<()> {
     let errors = errors_of(text).await?;
-    match text::read(text).file {
-        Some(text::File::Project(project)) => open_project(studio, project, &errors, text).await,
-        None if text::is_project(text) || errors.iter().any(Problem::is_newer_format) => {
-            let notes = errors.into_iter().map(located).collect();
-            dialog::tell("This file cannot be opened", view! { <Notes notes /> }).await;
-            None
-        }
-        _ => {
-            // Comments are no part of a saved model, so a text that has some stays a draft until the user decides.
-            let version = Version::read(text, None);
-            let is_sound = errors.is_empty() && text::comments(text).is_empty();
-            if !is_sound {
-                studio.mode.set(Mode::Text);
-            }
-            let version = version.model.clone().filter(|_| is_sound).map_or(version, Version::of);
-            import_models(studio, vec![Incoming { version, is_sound }], Handover::default()).await
-        }
+    if text::is_project(text) || errors.iter().any(Problem::is_newer_format) {
+        return open_project(studio, text, errors).await;
     }
+    // Comments are no part of a saved model, so a text that has some stays a draft until the user decides.
+    let (mut pace, mut version) = (Pace::start(), Version::read(text, None));
+    let is_sound = errors.is_empty() && text::comments(text).is_empty();
+    pace.breathe().await;
+    match version.model.take_if(|_| is_sound) {
+        Some(model) => version = Version::of(model),
+        None => studio.mode.set(Mode::Text),
+    }
+    import_models(studio, vec![Incoming { version, is_sound }], Handover::default()).await
 }
 
 pub async fn errors_of(text: &str) -> Option<Vec<Problem>> {
@@ -113,36 +107,54 @@ pub async fn errors_of(text: &str) -> Option<Vec<Problem>> {
     Some(problems.into_iter().filter(|problem| problem.diagnostic.is_error()).collect())
 }
 
-/// Those with one of the `errors` come as drafts.
-pub fn incoming(models: Vec<Model>, errors: &[Problem]) -> Vec<Incoming> {
+/// The models of a project, a few at a time, so that the page goes on drawing. Those with one of its `errors` come as drafts.
+pub async fn read_all(texts: &[String], errors: &[Problem], progress: &dyn Fn(f64)) -> Vec<Incoming> {
     let flawed: BTreeSet<usize> = errors.iter().filter_map(|error| text::model_index(&error.diagnostic.path)).collect();
-    let incoming = |(index, model)| Incoming { version: Version::of(model), is_sound: !flawed.contains(&index) };
-    models.into_iter().enumerate().map(incoming).collect()
+    let (mut models, mut pace, total) = (Vec::new(), Pace::start(), u32::try_from(texts.len()).unwrap_or(u32::MAX));
+    for (done, text) in (0_u32..).zip(texts) {
+        models.push(Incoming { version: Version::read(text, None), is_sound: !flawed.contains(&models.len()) });
+        progress(f64::from(done) / f64::from(total));
+        pace.breathe().await;
+    }
+    give_way().await;
+    models
 }
 
-async fn open_project(studio: Studio, mut project: Project, errors: &[Problem], text: &str) -> Option<()> {
+/// A project without its models, and those.
+pub async fn separate(text: &str, errors: &[Problem]) -> Option<(Project, Vec<Incoming>)> {
+    let Some((rest, models)) = or_tell(worker::run(Separate(text.to_owned())).await).await? else {
+        let notes = errors.iter().cloned().map(located).collect();
+        dialog::tell("This file cannot be opened", view! { <Notes notes /> }).await;
+        return None;
+    };
+    Some((text::read(&rest).file?.into_project(), read_all(&models, errors, &|_| ()).await))
+}
+
+async fn open_project(studio: Studio, text: &str, errors: Vec<Problem>) -> Option<()> {
+    let (mut project, mut models) = separate(text, &errors).await?;
     let mut takes_name = studio.store.workspace.read_untracked().is_empty();
     if !takes_name {
-        let body = format!("It has {}.", counted(project.models.len(), "model"));
+        let body = format!("It has {}.", counted(models.len(), "model"));
         let choices = [(true, "Open as a new project"), (false, "Add to this project")];
         takes_name = dialog::choose(format!("Open {}", project.name), body, &choices).await?;
         if takes_name {
             studio.switch_to(browser::unique_id()).await?;
         }
     }
-    let mut models = std::mem::take(&mut project.models);
     let comments = text::comments(text);
     if !comments.is_empty() && crate::editor::keeps_comments(comments.len()).await? {
         for comment in comments {
-            if let Some(model) = models.get_mut(text::model_index(&comment.about).unwrap_or(0)) {
+            if let Some(Incoming { version, .. }) = models.get_mut(text::model_index(&comment.about).unwrap_or(0))
+                && let Some(mut model) = version.model.take()
+            {
                 model.describe(&comment.about.below(2), &comment.text);
+                *version = Version::of(model);
             }
         }
     }
     if !takes_name {
         project.name.clear();
     }
-    let models = incoming(models, errors);
     let flawed = models.iter().filter(|it| !it.is_sound).count();
     import(studio, &project, models, Handover::default()).await?;
     if flawed > 0 {

@@ -49,7 +49,7 @@ pub fn mapping(editing: Editing, model: Part<Staging>, entity: Part<StagingEntit
 }
 
 fn field(mapping: Part<Mapping>, source: usize, name: String, business: Memo<Option<Business>>) -> impl IntoView {
-    let (read_name, written_name) = (name.clone(), name.clone());
+    let [read_name, written_name, label] = [(); 3].map(|()| name.clone());
     let own = mapping.inner(
         &format!("of/{source}"),
         move |it| Some(it.of(&read_name)),
@@ -69,8 +69,8 @@ fn field(mapping: Part<Mapping>, source: usize, name: String, business: Memo<Opt
         Some(mapped.map_or("left out".to_owned(), |it| format!("→ {} {}{role}", it.name, it.field_type)))
     };
     view! {
-        <div role="group" aria-label=name.clone()>
-            <p><code>{name.clone()}</code> <span class="hint">{result}</span></p>
+        <div role="group" aria-label=label>
+            <p><code>{name}</code> <span class="hint">{result}</span></p>
             {inputs::text("Business name", "the same", part!(own.name))}
             {inputs::spelt("Business type", "the same", part!(own.field_type), |it| it.map(|it| it.to_string()).unwrap_or_default(), read)}
             {inputs::switch("Leave out", part!(own.leave_out))}

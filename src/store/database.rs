@@ -117,7 +117,8 @@ impl Database {
     /// Puts each text at its key. Without a text, it removes all whose keys start with `key/`.
     pub async fn archive(&self, writes: Vec<(String, Option<String>)>) -> Result<()> {
         let transaction = self.writing(&[ARCHIVE], TransactionDurability::Default)?;
-        for (key, text) in writes {
+        for (done, (key, text)) in writes.into_iter().enumerate() {
+            breathe(&transaction, ARCHIVE, done).await?;
             match text {
                 Some(text) => put(&transaction, ARCHIVE, key, Some(text.into()))?,
                 None => drop(transaction.object_store(ARCHIVE)?.delete::<String, _>(range(&key)).primitive()?),
@@ -169,7 +170,8 @@ impl Database {
         if decisions.contains(&Decision::Conflict) {
             return Ok(false);
         }
-        for (write, decision) in writes.iter().zip(decisions) {
+        for (done, (write, decision)) in writes.iter().zip(decisions).enumerate() {
+            breathe(&transaction, DOCUMENTS, done).await?;
             match decision {
                 Decision::Put(text) => drop(store.put(text).with_key(key(write)).without_key_type().primitive()?),
                 Decision::Delete => drop(store.delete(key(write)).primitive()?),
@@ -224,6 +226,14 @@ impl Database {
         options.set_durability(durability);
         self.0.transaction(stores).with_mode(TransactionMode::Readwrite).with_options(options).build()
     }
+}
+
+/// Lets the page draw after every so many writes. A transaction stays open only while it waits for a request of its own.
+async fn breathe(transaction: &Transaction<'_>, store: &str, done: usize) -> Result<()> {
+    if done % 100 == 99 {
+        transaction.object_store(store)?.get::<JsValue, _, _>(String::new()).primitive()?.await?;
+    }
+    Ok(())
 }
 
 async fn get_sandbox(transaction: &Transaction<'_>, project: &str) -> Result<Option<StoredSandbox>> {

@@ -7,13 +7,14 @@ mod sandbox;
 mod secrets;
 mod versions;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use schemawright_core::project::Project;
 use schemawright_core::text::Secret;
+use schemawright_worker::Pace;
 use schemawright_workspace::{Edit, ModelId, Records, Tab, Workspace};
 use tokio::sync::Mutex;
 use wasm_bindgen::prelude::*;
@@ -23,7 +24,7 @@ pub use self::copies::Copied;
 pub use self::database::ProjectName;
 use self::database::{Contents, Database, explain};
 use self::sandbox::Unstored;
-use crate::browser::preferences;
+use crate::browser::{preferences, task};
 
 /// The project of a first visit. It has one id everywhere, so that two tabs opened together share it.
 const FIRST_PROJECT: &str = "first";
@@ -68,6 +69,8 @@ struct Link {
     versions_turn: Mutex<()>,
     /// With their projects. Until they are stored, the status is not.
     unsealed: RefCell<Vec<(String, Secret)>>,
+    /// Whether typing has a write waiting.
+    is_write_due: Cell<bool>,
     other_tabs: BroadcastChannel,
     tab: Tab,
 }
@@ -79,6 +82,7 @@ impl Store {
             sandbox_turn: Mutex::new(()),
             versions_turn: Mutex::new(()),
             unsealed: RefCell::default(),
+            is_write_due: Cell::new(false),
             other_tabs: BroadcastChannel::new("schemawright").unwrap_throw(),
             tab: preferences::new_tab(),
         };
@@ -152,13 +156,31 @@ impl Store {
             || self.unstored_sandbox.read_untracked().is_some()
     }
 
+    /// For typing in a large model, which is stored once a second rather than at each key.
+    pub fn edit_unhurried(self, edit: Edit) {
+        let link = self.link.get_value();
+        self.apply(|workspace| workspace.apply(edit));
+        if !link.is_write_due.replace(true) {
+            spawn_local(async move {
+                task::sleep(1000).await;
+                link.is_write_due.set(false);
+                self.flush().await;
+            });
+        }
+    }
+
     fn change<T>(self, change: impl FnOnce(&mut Workspace) -> T) -> T {
-        let result = change(&mut self.set_workspace.write());
+        let result = self.apply(change);
         if self.workspace.read_untracked().has_unstored() {
-            if self.status.get_untracked() == Status::Stored {
-                self.set_status.set(Status::Writing);
-            }
             spawn_local(self.flush());
+        }
+        result
+    }
+
+    fn apply<T>(self, change: impl FnOnce(&mut Workspace) -> T) -> T {
+        let result = change(&mut self.set_workspace.write());
+        if self.workspace.read_untracked().has_unstored() && self.status.get_untracked() == Status::Stored {
+            self.set_status.set(Status::Writing);
         }
         result
     }
@@ -217,16 +239,20 @@ impl Store {
 
     /// Makes `project` the open one. If nothing is stored under that id, it is a new and empty one.
     pub async fn open(self, project: String) {
-        let show = |records: &Records| {
+        let show = async |records: &Records| {
+            let (mut workspace, mut pace) = (Workspace::default(), Pace::start());
+            for () in workspace.open_by_steps(self.link.get_value().tab.clone(), records) {
+                pace.breathe().await;
+            }
             preferences::set_last_project(&project);
             self.unstored_sandbox.set(None);
-            self.set_workspace.set(Workspace::open(self.link.get_value().tab.clone(), records));
+            self.set_workspace.set(workspace);
             self.set_project.set(Some(project.clone()));
         };
         let opened = self.with_database(async |database| {
             let records = database.records(&project).await?;
             secrets::sweep(database, &project, &records).await.unwrap_or_default();
-            show(&records);
+            show(&records).await;
             Ok(())
         });
         match opened.await {
@@ -234,7 +260,7 @@ impl Store {
                 self.set_status.set(Status::Stored);
                 spawn_local(self.record_version());
             }
-            None => show(&Records::new()),
+            None => show(&Records::new()).await,
         }
     }
 

@@ -7,11 +7,10 @@ use leptos::prelude::*;
 use schemawright_core::sql::Dialect;
 use schemawright_core::wording::counted;
 use schemawright_worker::{ImportSql, PreviewSql, SqlPreview, TablePreview};
-use schemawright_workspace::{Incoming, Version};
 use strum::VariantArray;
 use web_sys::File;
 
-use crate::browser::{files, task, worker};
+use crate::browser::{files, worker};
 use crate::shell::{self, Handover, Studio, or_tell};
 use crate::widgets::dialog::{self, Answer};
 use crate::widgets::{Account, Checkbox, Choice, FileButton, TextArea, toast, with_progress};
@@ -70,7 +69,7 @@ pub async fn import_sql(studio: Studio, scripts: Vec<File>) -> Option<()> {
     };
     let models = with_progress("Adding the tables", async |progress| {
         let texts = worker::run_on(job, &scripts, |_| ()).await?;
-        Ok(read_all(&texts, progress).await)
+        Ok(shell::read_all(&texts, &[], progress).await)
     });
     let models = or_tell(models.await?).await?;
     let added = counted(models.len(), "table");
@@ -82,20 +81,6 @@ pub async fn import_sql(studio: Studio, scripts: Vec<File>) -> Option<()> {
     .await?;
     toast(format!("Imported {added}. One undo takes that back."));
     Some(())
-}
-
-/// A few at a time, so that the page goes on drawing.
-async fn read_all(texts: &[String], progress: &dyn Fn(f64)) -> Vec<Incoming> {
-    let (mut models, chunks) = (Vec::new(), texts.chunks(100));
-    let total = u32::try_from(chunks.len()).unwrap_or(u32::MAX);
-    for (done, chunk) in (0_u32..).zip(chunks) {
-        if done > 0 {
-            progress(f64::from(done) / f64::from(total));
-            task::sleep(0).await;
-        }
-        models.extend(chunk.iter().map(|text| Incoming { version: Version::read(text, None), is_sound: true }));
-    }
-    models
 }
 
 #[component]

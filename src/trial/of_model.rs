@@ -22,9 +22,9 @@ pub fn of_model(editing: Editing, files: Vec<File>) -> (Memo<Subject>, Data) {
 /// Text that has been typed by hand keeps its layout, comments and errors.
 fn keep_samples(editing: Editing, samples: String) {
     let (version, field) = (editing.version.get_untracked(), Some("samples".to_owned()));
-    if version.model.as_ref().is_some_and(|model| *text::write(model) == *version.text) {
+    if version.model.as_ref().is_some_and(|model| *text::write(model) == **version.text()) {
         editing.change(field, |model| model.samples_mut().map(|kept| *kept = samples));
     } else {
-        editing.set_text(&text::set_top_level(&version.text, "samples", &samples), field);
+        editing.set_text(&text::set_top_level(version.text(), "samples", &samples), field);
     }
 }

@@ -1,9 +1,9 @@
 //! A worker's side of the conversation with the page.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 
-use js_sys::{Array, Uint8Array};
+use js_sys::{Array, Date, Uint8Array};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -12,6 +12,9 @@ use web_sys::{Blob, DedicatedWorkerGlobalScope, MessageEvent};
 use crate::{Check, Job, Outcome};
 
 pub const UNREADABLE: &str = "The file could not be read. If it has changed or moved, choose it again.";
+
+/// In milliseconds.
+const PROGRESS_INTERVAL: f64 = 200.0;
 
 thread_local! {
     /// The ids of the jobs that have been neither finished nor cancelled.
@@ -22,6 +25,8 @@ thread_local! {
 pub struct Call {
     id: String,
     pub blobs: Vec<Blob>,
+    /// When it began, or last reported.
+    heard_of: Cell<f64>,
 }
 
 /// Has `answer` reply to each request from now on.
@@ -29,7 +34,7 @@ pub fn serve<R: DeserializeOwned + 'static>(answer: impl AsyncFn(R, &Call) + Cop
     let receive = move |event: MessageEvent| {
         let message: Array = event.data().unchecked_into();
         let blobs = message.iter().skip(2).map(JsCast::unchecked_into).collect();
-        let call = Call { id: message.get(0).as_string().unwrap_or_default(), blobs };
+        let call = Call { id: message.get(0).as_string().unwrap_or_default(), blobs, heard_of: Date::now().into() };
         let Some(request) = message.get(1).as_string() else {
             WANTED.with_borrow_mut(|wanted| wanted.remove(&call.id));
             return;
@@ -65,6 +70,14 @@ impl Call {
             heads.push(self.head(index, length).await?);
         }
         Ok(heads)
+    }
+
+    /// Each report has the page draw a frame, which takes from the cores that do the work.
+    pub fn progress_now_and_then(&self, fraction: f64) {
+        if Date::now() - self.heard_of.get() > PROGRESS_INTERVAL {
+            self.heard_of.set(Date::now());
+            self.progress(fraction);
+        }
     }
 
     pub fn progress(&self, fraction: f64) {

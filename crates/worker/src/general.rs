@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use schemawright_core::definition::Delivery;
 use schemawright_core::diagnostic::{Diagnostic, Noted};
+use schemawright_core::diagram::{Outline, Rect};
 use schemawright_core::diff::ModelChanges;
 use schemawright_core::entity::Reversed;
 use schemawright_core::input::Framing;
@@ -23,6 +24,8 @@ use crate::{
 crate::jobs! {
     Request for General:
     Check -> Vec<Problem>,
+    Separate -> Option<(String, Vec<String>)>,
+    Arrange -> (Outline, Vec<Rect>),
     Complete -> Completions,
     Retyped -> Vec<String>,
     Compare -> Vec<ModelChanges>,
@@ -166,3 +169,11 @@ pub struct Compare {
 /// An errand on a part of one blob. What it finds is given as bytes.
 #[derive(Serialize, Deserialize)]
 pub struct Help(pub String);
+
+/// The text of a project without its models, and that of each. None if it cannot be read.
+#[derive(Serialize, Deserialize)]
+pub struct Separate(pub String);
+
+/// The boxes of a diagram, after what they were worked out for.
+#[derive(Serialize, Deserialize)]
+pub struct Arrange(pub Outline);

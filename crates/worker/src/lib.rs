@@ -9,6 +9,7 @@ mod database;
 mod deliveries;
 mod exchange;
 mod general;
+mod pace;
 mod packed;
 
 use serde::Serialize;
@@ -20,6 +21,7 @@ pub use self::database::*;
 pub use self::deliveries::*;
 pub use self::exchange::*;
 pub use self::general::*;
+pub use self::pace::{Pace, give_way};
 pub use self::packed::*;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

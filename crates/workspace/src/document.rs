@@ -1,6 +1,6 @@
 //! The documents of a project, and the text that each is stored as.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use schemawright_core::model::{Identity, Model};
 use schemawright_core::payload::Schema;
@@ -24,7 +24,8 @@ pub(crate) enum Document {
 /// A model at one moment. The text is what counts; it may be broken, and is kept all the same.
 #[derive(Debug, Clone)]
 pub struct Version {
-    pub text: Arc<str>,
+    /// That of a model is written when it is first needed, which at most keystrokes is never.
+    text: OnceLock<Arc<str>>,
     /// As far as it can be made out.
     pub identity: Identity,
     /// Present when all of the text is understood.
@@ -55,13 +56,13 @@ struct StoredDraft {
 
 impl PartialEq for Version {
     fn eq(&self, other: &Self) -> bool {
-        self.text == other.text
+        std::ptr::eq(self, other) || (self.model == other.model && self.text() == other.text())
     }
 }
 
 impl Version {
     pub fn of(model: Model) -> Self {
-        Self { text: text::write(&model).into(), identity: model.identity(), model: Some(model) }
+        Self { text: OnceLock::new(), identity: model.identity(), model: Some(model) }
     }
 
     /// Where broken text does not say what it is, it goes on being what it was `before`.
@@ -72,13 +73,17 @@ impl Version {
             .map(Model::identity)
             .or_else(|| before.cloned())
             .unwrap_or_else(|| Identity::written_in(text));
-        Self { text: text.into(), identity, model }
+        Self { text: OnceLock::from(Arc::from(text)), identity, model }
+    }
+
+    pub fn text(&self) -> &Arc<str> {
+        self.text.get_or_init(|| self.model.as_ref().map(text::write).unwrap_or_default().into())
     }
 
     /// The same under another name or in another folder, with its comments and errors.
     pub fn with_identity(&self, identity: &Identity) -> Self {
         let changes = identity.parts().into_iter().filter(|part| !self.identity.parts().contains(part));
-        let text = changes.fold(self.text.to_string(), |text, (key, new)| text::set_top_level(&text, key, new));
+        let text = changes.fold(self.text().to_string(), |text, (key, new)| text::set_top_level(&text, key, new));
         Self::read(&text, Some(identity))
     }
 
@@ -93,7 +98,7 @@ impl Version {
     /// The model, with the comments of its text as descriptions.
     pub fn described(&self) -> Option<Model> {
         let mut model = self.model.clone()?;
-        for comment in text::comments(&self.text) {
+        for comment in self.text.get().into_iter().flat_map(|text| text::comments(text)) {
             model.describe(&comment.about, &comment.text);
         }
         Some(model)
@@ -107,9 +112,9 @@ impl Document {
             Self::Name(name) => text::write(&Project::new(name, [], Vec::new())).into(),
             Self::Settings(settings) => text::write(settings).into(),
             Self::Folder(folder) => text::write(&Project::new("", [folder.clone()], Vec::new())).into(),
-            Self::Model(version) => version.text.clone(),
+            Self::Model(version) => version.text().clone(),
             Self::Draft(Draft { version, base }) => {
-                let (identity, text) = (version.identity.clone(), version.text.clone());
+                let (identity, text) = (version.identity.clone(), version.text().clone());
                 let stored = StoredDraft { schemawright: FORMAT_VERSION, identity, text, base: base.clone() };
                 serde_json::to_string(&stored).unwrap_or_default().into()
             }
@@ -143,7 +148,7 @@ impl Document {
             (Key::Settings, Some(File::Project(project))) => Some(Self::Settings(project.into())),
             (Key::Folder(_), Some(File::Project(project))) => project.folders().last().map(Self::Folder),
             (Key::Model(_), Some(File::Model(model))) => Some(Self::Model(Arc::new(Version {
-                text: text.clone(),
+                text: text.clone().into(),
                 identity: model.identity(),
                 model: Some(*model),
             }))),

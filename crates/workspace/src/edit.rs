@@ -142,7 +142,7 @@ impl Workspace {
     pub fn replaced(&self, models: &[Incoming]) -> Vec<[Arc<str>; 2]> {
         let holders = self.holders();
         let pair = |Incoming { version, .. }: &Incoming| {
-            Some([version.text.clone(), self.saved(holders.get(&version.identity)?)?.text.clone()])
+            Some([version.text().clone(), self.saved(holders.get(&version.identity)?)?.text().clone()])
         };
         models.iter().filter(|incoming| incoming.is_sound).filter_map(pair).collect()
     }
@@ -232,7 +232,7 @@ impl Change<'_> {
         let (saved, is_stale) = (self.workspace.saved(&id).map(changed), self.workspace.is_stale(&id));
         let draft = self.workspace.draft(&id).map(|draft| Draft {
             version: changed(&draft.version),
-            base: if is_stale { draft.base.clone() } else { saved.as_ref().map(|saved| saved.text.clone()) },
+            base: if is_stale { draft.base.clone() } else { saved.as_ref().map(|saved| saved.text().clone()) },
         });
         self.set(Key::Model(id.clone()), saved.map(Document::Model));
         self.set(Key::Draft(id), draft.map(Document::Draft));
@@ -240,8 +240,10 @@ impl Change<'_> {
 
     fn draft(&mut self, id: ModelId, version: Version) {
         let saved = self.workspace.saved(&id);
-        let base =
-            self.workspace.draft(&id).map_or_else(|| saved.map(|saved| saved.text.clone()), |draft| draft.base.clone());
+        let base = self
+            .workspace
+            .draft(&id)
+            .map_or_else(|| saved.map(|saved| saved.text().clone()), |draft| draft.base.clone());
         let draft = saved.is_none_or(|saved| **saved != version).then(|| Draft { version: Arc::new(version), base });
         self.set(Key::Draft(id), draft.map(Document::Draft));
     }
@@ -276,7 +278,7 @@ impl Change<'_> {
         let present = self.workspace.entries().into_iter().map(|entry| entry.id);
         for id in present.chain(models.keys().cloned()).collect::<BTreeSet<_>>() {
             let (text, saved) = (models.remove(&id), self.workspace.saved(&id));
-            if text.as_ref() != saved.map(|saved| &saved.text) {
+            if text.as_ref() != saved.map(|saved| saved.text()) {
                 let version = text.map(|text| Arc::new(Version::read(&text, None)));
                 saved
                     .zip(version.as_ref())

@@ -77,7 +77,7 @@ impl Workspace {
 
     /// Whether another tab has saved or deleted the model since its draft was begun.
     pub fn is_stale(&self, id: &ModelId) -> bool {
-        self.draft(id).is_some_and(|draft| draft.base.as_ref() != self.saved(id).map(|saved| &saved.text))
+        self.draft(id).is_some_and(|draft| draft.base.as_ref() != self.saved(id).map(|saved| saved.text()))
     }
 
     /// In the project's order.

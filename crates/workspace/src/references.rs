@@ -52,7 +52,7 @@ impl Workspace {
         pick: fn(&Model) -> Option<&T>,
     ) -> impl Iterator<Item = (&'a ModelId, &'a T, &'a str)> {
         self.documents.iter().filter_map(move |document| match document {
-            (Key::Model(id), Document::Model(version)) => Some((id, pick(version.model.as_ref()?)?, &*version.text)),
+            (Key::Model(id), Document::Model(version)) => Some((id, pick(version.model.as_ref()?)?, &**version.text())),
             _ => None,
         })
     }

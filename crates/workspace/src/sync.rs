@@ -72,17 +72,22 @@ impl Write {
 }
 
 impl Workspace {
-    /// Of several drafts of one model, it takes up this browser tab's own, or else the newest.
     pub fn open(tab: Tab, records: &Records) -> Self {
+        let mut workspace = Self::default();
+        workspace.open_by_steps(tab, records).for_each(drop);
+        workspace
+    }
+
+    /// Each step reads one record into a new workspace. Of several drafts of one model, it takes up this browser tab's own, or else the newest.
+    pub fn open_by_steps(&mut self, tab: Tab, records: &Records) -> impl Iterator<Item = ()> {
         let mut in_order: Vec<_> = records.iter().collect();
         in_order.sort_by_key(|(record, _)| tab.owns(record));
-        let mut workspace = Self { ledger: Ledger { tab, ..Ledger::default() }, ..Self::default() };
-        for (record, text) in in_order {
+        self.ledger.tab = tab;
+        in_order.into_iter().map(|(record, text)| {
             let (key, document) = Document::read(record, text);
-            workspace.ledger.stored.insert(key.clone(), (record.clone(), text.clone()));
-            workspace.replace(&key, Some(document));
-        }
-        workspace
+            self.ledger.stored.insert(key.clone(), (record.clone(), text.clone()));
+            self.replace(&key, Some(document));
+        })
     }
 
     pub fn has_unstored(&self) -> bool {

@@ -58,7 +58,7 @@ impl Workspace {
         let models = self
             .entries()
             .into_iter()
-            .filter_map(|entry| Some((entry.id.clone(), self.saved(&entry.id)?.text.clone())));
+            .filter_map(|entry| Some((entry.id.clone(), self.saved(&entry.id)?.text().clone())));
         Snapshot { settings, models: models.collect() }
     }
 

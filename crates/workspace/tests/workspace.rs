@@ -207,7 +207,7 @@ fn renaming_a_folder_follows_models_and_broken_drafts() {
         Vec::from_iter(first.folders()),
         [Folder::device_type("Kiln"), Folder::message_type("Kiln", "Messages")]
     );
-    assert_eq!(&*first.current(&id).unwrap().text, "{\"deviceType\": \"Kiln\", oops");
+    assert_eq!(&**first.current(&id).unwrap().text(), "{\"deviceType\": \"Kiln\", oops");
     assert!(!first.is_stale(&id));
 }
 
@@ -234,5 +234,5 @@ fn stored_records_of_format_1_open() {
     let workspace = open("z", &records);
     assert_eq!((workspace.name(), workspace.unreadable().count(), workspace.folders().len()), ("Plant", 0, 3));
     assert_eq!(names(&workspace), ["m", "new"]);
-    assert_eq!(&*workspace.current(&workspace.entries()[1].id).unwrap().text, "{ oops");
+    assert_eq!(&**workspace.current(&workspace.entries()[1].id).unwrap().text(), "{ oops");
 }

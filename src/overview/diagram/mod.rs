@@ -12,11 +12,13 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use schemawright_core::diagram::{Detail, Diagram, Drawing, Filter, Point, Positions};
+use schemawright_core::diagram::{Detail, Diagram, Drawing, Filter, Outline, Point, Positions};
 use schemawright_core::uses::Uses;
+use schemawright_worker::Arrange;
 use schemawright_workspace::ModelId;
 
 use self::camera::Camera;
+use crate::browser::worker;
 use crate::shell::{Page, Studio};
 
 /// The height that the controls take at the foot of the canvas.
@@ -36,7 +38,10 @@ struct Board {
     filter: RwSignal<Filter>,
     /// Whether the layers of each staging model's warehouse are drawn.
     has_warehouses: RwSignal<bool>,
+    /// Empty while the worker lays out a large one.
     drawing: Memo<Arc<Drawing>>,
+    /// What to say in the place of an empty one.
+    lack: Signal<String>,
     /// Those of a focus, which are not stored.
     passing: RwSignal<Positions>,
     /// The key of a box.
@@ -53,7 +58,7 @@ pub fn DiagramPage() -> impl IntoView {
             <div class="board">
                 <canvas::Canvas board />
                 <Show when=move || board.drawing.read().boxes.is_empty() fallback=move || view! { <toolbar::Controls board /> <minimap::Minimap board /> }>
-                    <p class="empty-state">"There is nothing to draw. Start a table, or paste or drop a SQL script."</p>
+                    <p class="empty-state">{board.lack}</p>
                 </Show>
             </div>
         </section>
@@ -80,13 +85,31 @@ impl Board {
         let positions = Memo::new(move |_| {
             if filter.read().focus.is_some() { passing.get() } else { workspace.read().settings().diagram.clone() }
         });
-        let drawing = Memo::new(move |_| Arc::new(whole.read().0.filtered(&filter.read()).drawn(&positions.read())));
+        let shown = Memo::new(move |_| whole.read().0.filtered(&filter.read()));
+        let outline = Memo::new(move |_| Outline::of(&shown.read(), &positions.read()));
+        let arranged = worker::derive(move || Some(outline.get()).filter(|it| !it.is_quick()).map(Arrange));
+        let drawing = Memo::new(move |_| {
+            let boxes = match (&*outline.read(), &*arranged.read()) {
+                (outline, _) if outline.is_quick() => outline.boxes(),
+                (outline, Some(Ok((asked, boxes)))) if asked == outline => boxes.clone(),
+                _ => return Arc::default(),
+            };
+            Arc::new(shown.get().drawn_in(boxes))
+        });
+        let lack = Signal::derive(move || match arranged.get() {
+            _ if outline.read().is_quick() => {
+                "There is nothing to draw. Start a table, or paste or drop a SQL script.".to_owned()
+            }
+            Some(Err(why)) => why,
+            _ => "Arranging…".to_owned(),
+        });
         Self {
             studio,
             whole,
             filter,
             has_warehouses,
             drawing,
+            lack,
             passing,
             selected: RwSignal::new(None),
             camera: RwSignal::new(Camera::default()),

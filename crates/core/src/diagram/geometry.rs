@@ -1,5 +1,7 @@
 //! The measures of a drawing, in pixels at full size. All boxes have one width, so that they line up in columns.
 
+use serde::{Deserialize, Serialize};
+
 use super::{End, Node};
 
 pub const WIDTH: i32 = 264;
@@ -13,7 +15,7 @@ pub(super) const GAP: i32 = 44;
 /// x and y.
 pub type Point = [i32; 2];
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rect {
     pub x: i32,
     pub y: i32,

@@ -2,50 +2,74 @@
 
 use std::cmp::Reverse;
 
+use serde::{Deserialize, Serialize};
+
 use super::geometry::{GAP, int};
 use super::grid::{self, Link};
-use super::{Diagram, End, GUTTER, Positions, Rect, WIDTH};
+use super::{Diagram, Edge, End, GUTTER, Point, Positions, Rect, WIDTH};
 
 const PITCH: i32 = WIDTH + GUTTER;
 
 /// An edge as seen from one of its boxes: its own end, and the other.
 type Tie = [End; 2];
 
-pub(super) fn boxes(diagram: &Diagram, positions: &Positions) -> Vec<Rect> {
-    let stored: Vec<_> = diagram.nodes.iter().map(|node| positions.get(&node.key)).collect();
-    let sized = diagram.nodes.iter().zip(&stored).map(|(node, at)| (at.unwrap_or_default(), node.height()));
-    let mut boxes: Vec<Rect> = sized.map(|([x, y], height)| Rect { x, y, width: WIDTH, height }).collect();
-    let (fixed, free): (Vec<usize>, Vec<usize>) = (0..boxes.len()).partition(|&node| stored[node].is_some());
-    make_room(&mut boxes, fixed.clone());
-    let taken = Rect::around(fixed.iter().flat_map(|&node| boxes[node].corners()));
+/// All that the layout of a diagram depends on.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Outline {
+    heights: Vec<i32>,
+    stored: Vec<Option<Point>>,
+    edges: Vec<Edge>,
+}
 
-    let (mut ties, mut links) = (vec![Vec::new(); boxes.len()], vec![Vec::new(); boxes.len()]);
-    for edge in diagram
-        .edges
-        .iter()
-        .filter(|it| it.ends[0].node != it.ends[1].node && it.ends.iter().all(|end| stored[end.node].is_none()))
-    {
-        let [from, to] = edge.ends;
-        ties[from.node].push([from, to]);
-        ties[to.node].push([to, from]);
-        links[from.node].push(Link {
-            ends: [from.node, to.node],
-            depths: edge.ends.map(End::depth),
-            is_flow: edge.counts.is_none(),
-        });
+impl Outline {
+    /// The most boxes that are laid out within a frame.
+    const QUICK: usize = 150;
+
+    pub fn of(Diagram { nodes, edges }: &Diagram, positions: &Positions) -> Self {
+        let (heights, stored) = nodes.iter().map(|node| (node.height(), positions.get(&node.key))).collect();
+        Self { heights, stored, edges: edges.clone() }
     }
-    let (groups, numbers) = groups(&free, &ties);
-    for group in &groups {
-        let mut own: Vec<Link> = group
+
+    pub fn is_quick(&self) -> bool {
+        self.stored.iter().filter(|at| at.is_none()).count() <= Self::QUICK
+    }
+
+    /// The boxes that have no position yet are laid out beneath those that do.
+    pub fn boxes(&self) -> Vec<Rect> {
+        let Self { heights, stored, edges } = self;
+        let sized = stored.iter().map(|at| at.unwrap_or_default()).zip(heights.iter().copied());
+        let mut boxes: Vec<Rect> = sized.map(|([x, y], height)| Rect { x, y, width: WIDTH, height }).collect();
+        let (fixed, free): (Vec<usize>, Vec<usize>) = (0..boxes.len()).partition(|&node| stored[node].is_some());
+        make_room(&mut boxes, fixed.clone());
+        let taken = Rect::around(fixed.iter().flat_map(|&node| boxes[node].corners()));
+
+        let (mut ties, mut links) = (vec![Vec::new(); boxes.len()], vec![Vec::new(); boxes.len()]);
+        for edge in edges
             .iter()
-            .flat_map(|&node| &links[node])
-            .map(|it| Link { ends: it.ends.map(|end| numbers[end]), ..*it })
-            .collect();
-        own.dedup_by_key(|link| link.ends);
-        arrange(&mut boxes, group, &own, &ties);
+            .filter(|it| it.ends[0].node != it.ends[1].node && it.ends.iter().all(|end| stored[end.node].is_none()))
+        {
+            let [from, to] = edge.ends;
+            ties[from.node].push([from, to]);
+            ties[to.node].push([to, from]);
+            links[from.node].push(Link {
+                ends: [from.node, to.node],
+                depths: edge.ends.map(End::depth),
+                is_flow: edge.counts.is_none(),
+            });
+        }
+        let (groups, numbers) = groups(&free, &ties);
+        for group in &groups {
+            let mut own: Vec<Link> = group
+                .iter()
+                .flat_map(|&node| &links[node])
+                .map(|it| Link { ends: it.ends.map(|end| numbers[end]), ..*it })
+                .collect();
+            own.dedup_by_key(|link| link.ends);
+            arrange(&mut boxes, group, &own, &ties);
+        }
+        pack(&mut boxes, groups, [taken.x, if fixed.is_empty() { 0 } else { taken.bottom() + 2 * GAP }]);
+        boxes
     }
-    pack(&mut boxes, groups, [taken.x, if fixed.is_empty() { 0 } else { taken.bottom() + 2 * GAP }]);
-    boxes
 }
 
 /// Pushes down whatever a box has grown into.

@@ -9,7 +9,10 @@ mod routes;
 mod tracks;
 mod warehouse;
 
+use serde::{Deserialize, Serialize};
+
 pub use self::geometry::{GUTTER, HEAD, Point, ROW, Rect, WIDTH};
+pub use self::layout::Outline;
 pub use self::positions::Positions;
 use crate::model::Kind;
 
@@ -43,7 +46,7 @@ pub struct Row {
 }
 
 /// From what refers to what is referred to, or the way that data flows.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Edge {
     pub ends: [End; 2],
     /// Of a relation, how many there are at each end.
@@ -51,13 +54,13 @@ pub struct Edge {
     pub is_enforced: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct End {
     pub node: usize,
     pub row: Option<usize>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Count {
     One,
     AtMostOne,
@@ -120,9 +123,13 @@ impl Diagram {
         Self { nodes, edges: edges.collect() }
     }
 
-    /// The boxes that have no position yet are laid out beneath those that do.
     pub fn drawn(self, positions: &Positions) -> Drawing {
-        let boxes = layout::boxes(&self, positions);
+        let boxes = Outline::of(&self, positions).boxes();
+        self.drawn_in(boxes)
+    }
+
+    /// `boxes` are those of its [`Outline`].
+    pub fn drawn_in(self, boxes: Vec<Rect>) -> Drawing {
         Drawing { lines: routes::lines(&self.edges.iter().collect::<Vec<_>>(), &boxes), boxes, diagram: self }
     }
 }

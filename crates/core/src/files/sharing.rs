@@ -23,6 +23,9 @@ pub(crate) trait Divisible {
     /// Feeds bytes that end a line, and says whether that is between two records, with all before it dealt with.
     fn feed_to_rest(&mut self, bytes: &[u8]) -> Result<bool, String>;
 
+    /// Says how much of the file has been read.
+    fn foresee(&mut self, _read: u64, _size: u64) {}
+
     /// What a helper must know to read on as this would. None if it cannot.
     fn task(&mut self) -> Option<Task>;
 
@@ -47,7 +50,7 @@ impl Team {
     const PART: u64 = 8 << 20;
 
     pub fn new(size: u64, cores: usize) -> Self {
-        Self { size, threads: cores.min(Self::THREADS), part: Self::PART }
+        Self { size, threads: cores.clamp(1, Self::THREADS), part: Self::PART }
     }
 
     /// The leader alone reads the start, which shows how the file is written, and the end, which may hold notes.
@@ -60,7 +63,7 @@ impl Team {
 }
 
 pub(crate) async fn read_shared<R: Divisible>(reading: &mut R, files: &impl Files, index: usize) -> Result<(), String> {
-    let Some(team) = files.team(index).filter(|team| team.threads > 1 && team.size > team.part) else {
+    let Some(team) = files.team(index).filter(|team| team.size > team.part) else {
         return files.read_all(index, WHOLE, |bytes| reading.feed(bytes)).await;
     };
     let parts = team.parts();
@@ -72,6 +75,7 @@ pub(crate) async fn read_shared<R: Divisible>(reading: &mut R, files: &impl File
     };
     let mut errands: VecDeque<_> = (0..team.threads).map(|number| send(reading, number)).collect();
     for (number, mut range) in parts.iter().cloned().enumerate() {
+        reading.foresee(range.start, team.size);
         let answer = match errands.pop_front().flatten() {
             Some(errand) => errand.await,
             None => None,

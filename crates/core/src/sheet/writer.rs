@@ -133,10 +133,13 @@ fn write_csv_text(text: &str, manner: Manner, out: &mut Vec<u8>) {
     out.extend(needs_quotes.then_some(b'"'));
     out.extend(is_formula.then_some(b'\''));
     if needs_quotes {
-        for piece in text.split_inclusive('"') {
-            out.extend_from_slice(piece.as_bytes());
-            out.extend(piece.ends_with('"').then_some(b'"'));
+        let mut start = 0;
+        for quote in memchr::memchr_iter(b'"', text.as_bytes()) {
+            // The next piece starts with the same quote, which doubles it.
+            out.extend_from_slice(&text.as_bytes()[start..=quote]);
+            start = quote;
         }
+        out.extend_from_slice(&text.as_bytes()[start..]);
         out.push(b'"');
     } else {
         out.extend_from_slice(text.as_bytes());

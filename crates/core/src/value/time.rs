@@ -227,23 +227,25 @@ impl Time {
     pub fn write(self, out: &mut String) {
         let (days, clock) = (self.seconds.div_euclid(SECONDS_PER_DAY), self.seconds.rem_euclid(SECONDS_PER_DAY));
         let date = EPOCH.saturating_add(SignedDuration::from_hours(days * 24));
-        let second = clock % 60 + i64::from(self.nanos / NANOS_PER_SECOND);
+        // In 32 bits, in which a browser divides by a constant much faster.
+        let [year, month, day, clock] = [date.year().into(), date.month().into(), date.day().into(), clock]
+            .map(|it: i64| u32::try_from(it).unwrap_or_default());
+        let second = clock % 60 + self.nanos / NANOS_PER_SECOND;
         let mut text = *b"0000-00-00T00:00:00.000000000";
-        for (place, mut number) in [
-            (0..4, date.year().into()),
-            (5..7, date.month().into()),
-            (8..10, date.day().into()),
-            (11..13, clock / 3600),
-            (14..16, clock / 60 % 60),
-            (17..19, second),
-            (20..29, (self.nanos % NANOS_PER_SECOND).into()),
-        ] {
+        let mut put = |place: std::ops::Range<usize>, mut number: u32| {
             for digit in text[place].iter_mut().rev() {
                 *digit += u8::try_from(number % 10).unwrap_or_default();
                 number /= 10;
             }
+        };
+        put(0..4, year);
+        for (at, number) in [(5, month), (8, day), (11, clock / 3600), (14, clock / 60 % 60), (17, second)] {
+            put(at..at + 2, number);
         }
-        out.push_str(str::from_utf8(&text).unwrap_or_default().trim_end_matches('0').trim_end_matches('.'));
+        put(20..29, self.nanos % NANOS_PER_SECOND);
+        let length =
+            text.iter().rposition(|&digit| digit != b'0').map_or(0, |last| last + usize::from(text[last] != b'.'));
+        out.push_str(str::from_utf8(&text[..length]).unwrap_or_default());
         out.push('Z');
     }
 }
@@ -254,7 +256,8 @@ fn days_since_1970(year: i16, month: i8, day: i8) -> Option<i64> {
     const BEFORE: [u32; 13] = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365];
     // Four hundred years on, the calendar is the same and the year 0 has one before it.
     let (year, month, day) = (u32::try_from(year).ok()? + 400, usize::try_from(month).ok()?, u32::try_from(day).ok()?);
-    let is_leap = year.is_multiple_of(if year.is_multiple_of(100) { 400 } else { 4 });
+    // Of the multiples of 100, those of 16 are those of 400. A choice of divisor would take a real division.
+    let is_leap = year.trailing_zeros() >= if year.is_multiple_of(100) { 4 } else { 2 };
     let before = |month: usize| Some(BEFORE.get(month)? + u32::from(is_leap && month >= 2));
     let (start, past) = (before(month.checked_sub(1)?)?, year - 1);
     (day >= 1 && start + day <= before(month)?)

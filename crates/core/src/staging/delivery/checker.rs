@@ -188,6 +188,7 @@ impl<'a> Checker<'a> {
     fn read_column<'b>(&mut self, batch: &Batch<'b>, place: usize, of: FieldType, columns: &mut Columns<'b>) {
         let ((field, column, _), conventions) = (self.bound[place], self.conventions());
         let placeholders = self.plan.placeholders(of);
+        let is_placeholder = |cell: &Cell<'_>| placeholders.iter().any(|it| it == cell.trimmed());
         let is_wanted = self.wants_all || self.plan.is_needed[field];
         if is_wanted {
             columns.fields.push(field);
@@ -196,10 +197,11 @@ impl<'a> Checker<'a> {
             return;
         }
         for (index, row) in batch.rows.iter().enumerate() {
-            let is_there = |cell: &&Cell<'_>| row.flaw.is_none() && !placeholders.iter().any(|it| it == cell.trimmed());
-            let value = match batch.cells(row).get(column).filter(is_there) {
-                Some(cell) => batch.layout.value(cell, of, conventions, &mut self.seen.evidence),
-                None => Ok(None),
+            let value = match batch.cells(row).get(column) {
+                Some(cell) if row.flaw.is_none() && (placeholders.is_empty() || !is_placeholder(cell)) => {
+                    batch.layout.value(cell, of, conventions, &mut self.seen.evidence)
+                }
+                _ => Ok(None),
             };
             match value {
                 Ok(value) if is_wanted => columns.values.push(value),

@@ -42,14 +42,20 @@ pub(super) struct Keys {
 
 /// A key of up to 15 bytes and its length, so that comparing two needs no other memory. A longer one has its place in the
 /// first half, and its hash in the second.
-#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
 struct Code([u64; 2]);
+
+/// One table for all keys would miss the processor's cache at every row, so the top bits of a hash choose one of many.
+const SHARD_BITS: u32 = 10;
+
+/// Rows, each after the low bits of its key's hash.
+type Shard = HashTable<[u32; 2]>;
 
 /// The first row of each key.
 pub(super) struct Index<'k> {
     keys: &'k Keys,
-    table: HashTable<u32>,
+    shards: Vec<Shard>,
     /// For each row, the first that has its key, or [`NO_ROW`].
     pub firsts: Vec<u32>,
 }
@@ -63,6 +69,14 @@ pub(super) fn comparable(field_type: FieldType, plain: &str) -> Cow<'_, str> {
         Time::parse_iso(plain.as_bytes()).map_or(plain.into(), |time| time.in_sql(false).into())
     } else {
         plain.into()
+    }
+}
+
+/// The derived one compares arrays by a call of `memcmp`, which WebAssembly runs a byte at a time.
+impl PartialEq for Code {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        self.0[0] == other.0[0] && self.0[1] == other.0[1]
     }
 }
 
@@ -95,16 +109,20 @@ impl Code {
         self.0[1] & Self::LONG != 0
     }
 
+    /// Its shard, and its hash there.
     #[inline(always)]
-    fn hash(self) -> u64 {
+    fn hash(self) -> (usize, u32) {
         let mixed = (if self.is_long() { 0 } else { self.0[0] }).wrapping_mul(MIXER) ^ self.0[1];
         let mixed = (mixed ^ mixed >> 32).wrapping_mul(MIXER);
-        mixed ^ mixed >> 32
+        ((mixed >> (64 - SHARD_BITS)) as usize, u32::try_from(mixed >> 22 & u64::from(u32::MAX)).unwrap_or(0))
     }
 
-    /// By length first, which puts numbers in their order.
-    fn rank(self) -> (u64, u64, u64) {
-        (self.0[1] >> 56, self.0[0].swap_bytes(), self.0[1].swap_bytes())
+    /// By length first, which puts numbers in their order, and then by the first byte that differs.
+    #[inline(always)]
+    fn is_before(self, other: Self) -> bool {
+        let half = usize::from(self.0[0] == other.0[0]);
+        let shift = (self.0[half] ^ other.0[half]).trailing_zeros() / 8 % 8 * 8;
+        (self.0[1] >> 56, self.0[half] >> shift & 0xFF) < (other.0[1] >> 56, other.0[half] >> shift & 0xFF)
     }
 }
 
@@ -121,6 +139,10 @@ impl Keys {
         };
         let code = single.unwrap_or_else(|| self.join(key, row));
         self.codes.push(code);
+    }
+
+    pub fn make_room(&mut self, rows: usize) {
+        super::ledger::make_room(&mut self.codes, rows);
     }
 
     pub fn append(&mut self, later: Self) {
@@ -194,41 +216,71 @@ impl Keys {
         rows.map(|(row, _)| row).collect()
     }
 
-    /// For each row, the first that has its key, or [`NO_ROW`]. `distinct` is how many keys to make room for.
-    pub fn firsts(&self, distinct: usize) -> Vec<u32> {
-        if !self.long.is_empty() || !self.present().map(|(_, code)| code.rank()).is_sorted() {
-            return self.index(distinct).firsts;
+    /// For each row, the first that has its key, or [`NO_ROW`].
+    pub fn firsts(&self) -> Vec<u32> {
+        self.runs().unwrap_or_else(|| self.hashed(drop))
+    }
+
+    /// The same without hashing, if the keys are in order.
+    fn runs(&self) -> Option<Vec<u32>> {
+        let (mut firsts, mut run) = (Vec::with_capacity(self.codes.len()), (NO_ROW, Code::ABSENT));
+        for (row, &code) in (0..).zip(&self.codes) {
+            if code != run.1 && code != Code::ABSENT {
+                (!code.is_long() && (run.0 == NO_ROW || run.1.is_before(code))).then_some(())?;
+                run = (row, code);
+            }
+            firsts.push(if code == Code::ABSENT { NO_ROW } else { run.0 });
         }
-        let (mut firsts, mut run) = (vec![NO_ROW; self.codes.len()], (NO_ROW, Code::ABSENT));
+        Some(firsts)
+    }
+
+    pub fn index(&self) -> Index<'_> {
+        let mut shards = Vec::new();
+        Index { keys: self, firsts: self.hashed(|shard| shards.push(shard)), shards }
+    }
+
+    fn hashed(&self, mut keep: impl FnMut(Shard)) -> Vec<u32> {
+        let room = (self.codes.len() >> SHARD_BITS) * 9 / 8;
+        let mut dealt: Vec<Vec<[u32; 2]>> = (0..1 << SHARD_BITS).map(|_| Vec::with_capacity(room)).collect();
+        let mut firsts = vec![NO_ROW; self.codes.len()];
         for (row, code) in self.present() {
-            run = if code == run.1 { run } else { (row, code) };
-            firsts[row as usize] = run.0;
+            let (shard, hash) = code.hash();
+            dealt[shard].push([hash, row]);
+            firsts[row as usize] = row;
+        }
+        let code_of = |row: u32| self.codes[row as usize];
+        for entries in dealt {
+            let mut shard = Shard::with_capacity(entries.len().min(2 * room));
+            for [hash, row] in entries {
+                let is_same =
+                    |&[theirs, other]: &[u32; 2]| theirs == hash && self.is_same(code_of(row), self, code_of(other));
+                let [_, first] =
+                    *shard.entry(spread(hash), is_same, |&[hash, _]| spread(hash)).or_insert([hash, row]).get();
+                if first != row {
+                    firsts[row as usize] = first;
+                }
+            }
+            keep(shard);
         }
         firsts
     }
+}
 
-    pub fn index(&self, distinct: usize) -> Index<'_> {
-        let (mut table, mut firsts) = (HashTable::with_capacity(distinct), vec![NO_ROW; self.codes.len()]);
-        let code_of = |row: &u32| self.codes[*row as usize];
-        for (row, code) in self.present() {
-            let entry = table.entry(
-                code.hash(),
-                |other| self.is_same(code, self, code_of(other)),
-                |other| code_of(other).hash(),
-            );
-            firsts[row as usize] = *entry.or_insert(row).get();
-        }
-        Index { keys: self, table, firsts }
-    }
+/// A table looks at both ends of a hash.
+#[inline(always)]
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
 
 impl Index<'_> {
     /// Each row of `other` that takes part, with the first row here that has its key.
     pub fn find_each(&self, other: &Keys) -> impl Iterator<Item = (u32, Option<u32>)> {
         let find = |code: Code| {
-            self.table.find(code.hash(), |&row| other.is_same(code, self.keys, self.keys.codes[row as usize]))
+            let (shard, hash) = code.hash();
+            self.shards[shard]
+                .find(spread(hash), |&[_, row]| other.is_same(code, self.keys, self.keys.codes[row as usize]))
         };
-        other.present().map(move |(row, code)| (row, find(code).copied()))
+        other.present().map(move |(row, code)| (row, find(code).map(|&[_, first]| first)))
     }
 }
 

@@ -103,6 +103,17 @@ impl Ledger {
         }
     }
 
+    /// Makes room for the rest of the latest source, of whose `size` so much has been `read`.
+    pub fn foresee(&mut self, read: u64, size: u64) {
+        let (before, now) = (self.sources.last().map_or(0, |&(first, _)| first), self.next_row());
+        let expected = u128::from(before) + u128::from(now - before) * u128::from(size) / u128::from(read.max(1));
+        let rows = usize::try_from(expected).unwrap_or(usize::MAX).min(ROWS_LIMIT);
+        make_room(&mut self.standings, rows);
+        make_room(&mut self.lines, rows);
+        make_room(&mut self.periods, rows);
+        self.keys.iter_mut().for_each(|keys| keys.make_room(rows));
+    }
+
     /// Enters the rows of `later`, whose source has `lines` lines before those that it counts.
     pub fn append(&mut self, later: Self, lines: u64) {
         let (first, lines) = (self.next_row(), u32::try_from(lines).unwrap_or(u32::MAX));
@@ -126,7 +137,7 @@ impl Ledger {
     /// Runs the rules between the entity's own rows.
     pub fn compare_rows(&mut self, plan: &Plan) {
         for unique in &plan.unique {
-            let firsts = (0..).zip(self.keys[unique.key].firsts(self.standings.len()));
+            let firsts = (0..).zip(self.keys[unique.key].firsts());
             for (row, first) in firsts.filter(|&(row, first)| first < row) {
                 self.find(plan, row, unique.test, first);
             }
@@ -155,5 +166,13 @@ impl Ledger {
             _ => Standing::Kept,
         };
         self.standings[row as usize] = standing.max(self.standings[row as usize]);
+    }
+}
+
+/// For a list that is in use. WebAssembly never gives memory back, so doubling would take three times what is needed.
+pub(super) fn make_room<T>(list: &mut Vec<T>, length: usize) {
+    if !list.is_empty() && length > list.capacity() {
+        // It is only an estimate, so going without is no error.
+        list.try_reserve_exact(length + length / 16 - list.len()).unwrap_or_default();
     }
 }

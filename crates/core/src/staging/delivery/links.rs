@@ -49,7 +49,7 @@ pub(super) fn follow(links: &[Link], plans: &[Plan], ledgers: &mut [Ledger]) {
 /// Reports the rows whose key the provider does not have at all.
 fn tie(link: &Link, plans: &[Plan], ledgers: &mut [Ledger]) -> Tie {
     let (provider, needy) = (&ledgers[link.provider], &ledgers[link.entity]);
-    let index = provider.keys[link.provider_key].index(0);
+    let index = provider.keys[link.provider_key].index();
     let (mut needed, mut unmatched) = (vec![NO_ROW; needy.standings.len()], Vec::new());
     for (row, first) in index.find_each(&needy.keys[link.need.key]) {
         first.map_or_else(|| unmatched.push(row), |first| needed[row as usize] = first);

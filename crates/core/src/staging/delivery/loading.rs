@@ -83,6 +83,10 @@ impl Divisible for Loading<'_> {
         Ok(self.reader.delimited().is_some_and(|delimited| delimited.is_at_rest()))
     }
 
+    fn foresee(&mut self, read: u64, size: u64) {
+        self.ledger.foresee(read, size);
+    }
+
     fn task(&mut self) -> Option<Task> {
         Some(Task::Rows(RowsTask {
             start: self.reader.bookmark()?,

@@ -156,11 +156,16 @@ impl<'b> Checked<'b> {
 
     #[inline(always)]
     fn period_in(&self, timeline: &TimelinePlan) -> Option<[i64; 2]> {
-        let ticks = |field: usize| Time::parse_iso(self.values[field].as_ref()?.as_bytes()).map(Time::ticks);
-        Some([
-            ticks(timeline.from)?,
-            ticks(timeline.to).or((!self.unreadable.contains(&timeline.to)).then_some(i64::MAX))?,
-        ])
+        let end = match self.ticks(timeline.to) {
+            None if !self.unreadable.contains(&timeline.to) => i64::MAX,
+            end => end?,
+        };
+        Some([self.ticks(timeline.from)?, end])
+    }
+
+    #[inline(always)]
+    fn ticks(&self, field: usize) -> Option<i64> {
+        Time::parse_iso(self.values[field].as_ref()?.as_bytes()).map(Time::ticks)
     }
 
     fn found(&self, plan: &Plan, formula: &Formula) -> String {

@@ -30,7 +30,7 @@ impl Joints {
 
 /// In order of their start, each period is held against the one before it that ends last.
 pub(super) fn compare(ledger: &mut Ledger, plan: &Plan, timeline: &TimelinePlan) {
-    let (periods, mut firsts) = (std::mem::take(&mut ledger.periods), ledger.keys[timeline.key].firsts(0));
+    let (periods, mut firsts) = (std::mem::take(&mut ledger.periods), ledger.keys[timeline.key].firsts());
     firsts.iter_mut().zip(&periods).filter(|(_, [start, end])| end <= start).for_each(|(first, _)| *first = NO_ROW);
     let ((rows, ends), mut group) = (grouped(&firsts), Vec::new());
     drop(firsts);

@@ -2,18 +2,18 @@
 
 use std::ops::Range;
 
-use js_sys::{Array, ArrayBuffer, Promise, Uint8Array};
+use js_sys::{Array, ArrayBuffer, Uint8Array};
 use schemawright_core::files::{Files, Taker, Team};
-use schemawright_worker::{Call, Help, Job, Pending, UNREADABLE, Worker, cores};
+use schemawright_worker::{Call, Help, Job, Pending, UNREADABLE, Worker, cores, give_way};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, MessageChannel, ReadableStreamByobReader, ReadableStreamDefaultReader, ReadableStreamReadResult};
+use web_sys::{Blob, ReadableStreamByobReader, ReadableStreamDefaultReader, ReadableStreamReadResult};
 
 /// How much is asked of the browser at once.
-const BUFFER: u32 = 2 << 20;
+const BUFFER: u32 = 512 << 10;
 /// How much is checked at once: little enough to stay in the processor's cache.
 const CHUNK: u32 = 64 << 10;
-/// How much is checked between reports of progress, and looks at the page's messages.
+/// How much is checked between looks at the page's messages.
 const STRETCH: f64 = 4e6;
 
 pub struct Blobs<'a>(pub &'a Call);
@@ -45,8 +45,9 @@ impl Files for Blobs<'_> {
             if done - reported >= STRETCH {
                 reported = done;
                 // All of it is reported only once no file has to be read again.
-                call.progress((done / total).min(0.999));
-                let_messages_in().await?;
+                call.progress_now_and_then((done / total).min(0.999));
+                // A read that finds its bytes waiting does not return to the event loop.
+                give_way().await;
             }
             if !call.is_wanted() {
                 return Err("Cancelled.".to_owned());
@@ -113,17 +114,6 @@ impl Drop for Reader {
         // A stream that has failed rejects this, and a rejection that nobody awaits would stop the worker.
         drop(JsFuture::from(cancelled));
     }
-}
-
-/// A read that finds its bytes waiting does not return to the event loop. A message to oneself does, and unlike a
-/// timer is not delayed.
-async fn let_messages_in() -> Result<(), String> {
-    let channel = MessageChannel::new().map_err(unreadable)?;
-    let heard = Promise::new(&mut |resolve, _| channel.port1().set_onmessage(Some(&resolve)));
-    channel.port2().post_message(&JsValue::NULL).map_err(unreadable)?;
-    JsFuture::from(heard).await.map_err(unreadable)?;
-    channel.port1().close();
-    Ok(())
 }
 
 fn unreadable(_: JsValue) -> String {

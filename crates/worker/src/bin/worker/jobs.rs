@@ -45,6 +45,12 @@ pub fn check(job: &Check) -> Vec<Problem> {
     reading.problems
 }
 
+pub fn separate(text: &str) -> Option<(String, Vec<String>)> {
+    let mut project = project(text).ok()?;
+    let models = std::mem::take(&mut project.models);
+    Some((text::write(&project), models.iter().map(text::write).collect()))
+}
+
 pub fn compare(Compare { projects: [old, new] }: &Compare) -> Outcome<Compare> {
     Ok(schemawright_core::diff::compare(&project(old)?, &project(new)?))
 }

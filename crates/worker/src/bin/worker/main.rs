@@ -10,9 +10,9 @@ use schemawright_core::files::run_errand;
 use schemawright_core::text::complete;
 use schemawright_formats::link;
 use schemawright_worker::{
-    Call, Check, Compare, Complete, Decode, Deliver, Export, Help, Import, Infer, InferStaging, Preview, Publish,
-    Receive, Recognise, Request, Retyped, Reverse, Share, ShowPeriods, ShowRows, Survey, Try, WriteDelivered,
-    WriteRows,
+    Arrange, Call, Check, Compare, Complete, Decode, Deliver, Export, Help, Import, Infer, InferStaging, Preview,
+    Publish, Receive, Recognise, Request, Retyped, Reverse, Separate, Share, ShowPeriods, ShowRows, Survey, Try,
+    WriteDelivered, WriteRows,
 };
 
 use self::blobs::Blobs;
@@ -24,6 +24,8 @@ fn main() {
 async fn answer(request: Request, call: &Call) {
     match request {
         Request::Check(job) => call.reply::<Check>(&Ok(jobs::check(&job))),
+        Request::Separate(Separate(text)) => call.reply::<Separate>(&Ok(jobs::separate(&text))),
+        Request::Arrange(Arrange(outline)) => call.reply::<Arrange>(&Ok((outline.clone(), outline.boxes()))),
         Request::Complete(job) => call.reply::<Complete>(&Ok(complete(&job.before_cursor))),
         Request::Retyped(job) => call.reply::<Retyped>(&Ok(jobs::retyped(&job))),
         Request::Compare(job) => call.reply::<Compare>(&jobs::compare(&job)),
