@@ -1,9 +1,11 @@
 // The most memory that very large files take, in MB. It is read from /proc, so this runs on Linux alone.
 
+import { partialDeepStrictEqual } from "node:assert";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { json } from "node:stream/consumers";
 import { openModel, printHeadings, printRow, timeStudio } from "./race.mjs";
 import { generate, workloads } from "./workloads.mjs";
 
@@ -54,13 +56,10 @@ export async function memory({ browser, url, folder, command }) {
       true,
     );
     await context.close();
-    const child = spawn(command, ["validate", model, data], { stdio: "ignore" });
-    printRow(
-      name,
-      inPage,
-      ((await timing).milliseconds / 1000).toFixed(1),
-      await peak([child.pid ?? 0], once(child, "exit"), false),
-    );
+    const [child, { milliseconds, counts }] = [spawn(command, ["validate", model, data, "--json"]), await timing];
+    const report = json(child.stdout);
+    printRow(name, inPage, (milliseconds / 1000).toFixed(1), await peak([child.pid ?? 0], once(child, "exit"), false));
+    partialDeepStrictEqual(await report, { records: counts[0] });
     rmSync(data);
   }
 }

@@ -63,8 +63,8 @@ export async function messages(track) {
   }
 }
 
-/** Asks for the download as soon as it is offered, and ends when the file is made. Its size is what must agree.
- * @type {(until: import("./race.mjs").Until) => Promise<number[]>} */
+/** Asks for the download as soon as it is offered, and ends when the file is made.
+ * @type {(until: import("./race.mjs").Until) => Promise<Blob>} */
 async function downloadRows(until) {
   const [button] = await until(".rows button:enabled", /Download rows/);
   const menu = until("[role=menuitem]", /CSV/);
@@ -72,7 +72,7 @@ async function downloadRows(until) {
   (await menu)[0].click();
   HTMLAnchorElement.prototype.click = () => {};
   return new Promise((resolve) => {
-    URL.createObjectURL = (blob) => `${resolve([/** @type {Blob} */ (blob).size])}`;
+    URL.createObjectURL = (blob) => `${resolve(/** @type {Blob} */ (blob))}`;
   });
 }
 

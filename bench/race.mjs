@@ -54,15 +54,26 @@ const until = (selector, text = /^/) =>
     observer.observe(document.body, { attributes: true, characterData: true, childList: true, subtree: true });
   });
 
+/** In the page: stops the clock, and only then counts. A file counts by its digest.
+ * @typedef {number[] | (() => number[]) | Blob} Result
+ * @type {(start: number, result: Result) => Promise<Timing>} */
+const stop = async (start, result) => {
+  const milliseconds = performance.now() - start;
+  if (!(result instanceof Blob)) return { milliseconds, counts: Array.isArray(result) ? result : result() };
+  let digest = 0;
+  for (const byte of new Uint8Array(await result.arrayBuffer())) digest = (Math.imul(digest, 31) + byte) | 0;
+  return { milliseconds, counts: [result.size, digest] };
+};
+
 /** From choosing `file` in the input `label` until `finish`, which runs in the page, has its counts.
- * @type {(page: Page, label: string, file: string, finish: string | ((until: Until) => Promise<number[]>)) => Promise<Timing>} */
+ * @type {(page: Page, label: string, file: string, finish: string | ((until: Until) => Promise<Result>)) => Promise<Timing>} */
 export async function timeSteps(page, label, file, finish) {
   /** @type {import("@playwright/test").JSHandle<{result: Promise<Timing>}>} */
   const timing = await page.evaluateHandle(`({ result: (async () => {
     await new Promise((resolve) => addEventListener("change", resolve, { capture: true, once: true }));
     const start = performance.now();
     const counts = await (${finish})(${until});
-    return { milliseconds: performance.now() - start, counts };
+    return (${stop})(start, counts);
   })() })`);
   await page.getByLabel(label).setInputFiles(file);
   return timing.evaluate(({ result }) => result);
@@ -87,12 +98,15 @@ export async function preparePeer(page, module, file, ...settings) {
   await page.addScriptTag({ content: bundle.text });
   await page.locator("input").setInputFiles(file);
   const run = await page.evaluateHandle(`peer.prepare(...${JSON.stringify(settings)})`);
-  return () =>
-    run.evaluate(async (run) => {
-      const start = performance.now();
-      const counts = await run(document.querySelector("input")?.files?.[0]);
-      return { milliseconds: performance.now() - start, counts };
-    });
+  return async () =>
+    run.evaluate(
+      async (run, /** @type {any} */ stop) => {
+        const start = performance.now();
+        const counts = await run(document.querySelector("input")?.files?.[0]);
+        return stop(start, counts);
+      },
+      await page.evaluateHandle(`${stop}`),
+    );
 }
 
 /** A process that prints JSON.

@@ -16,6 +16,7 @@ export function prepare(targets) {
       children,
       edges,
     });
-    return [laidOut.children?.length ?? 0, laidOut.edges?.length ?? 0];
+    const places = new Set(laidOut.children?.map(({ x, y }) => `${x} ${y}`));
+    return [places.size, laidOut.edges?.filter((edge) => "sections" in edge).length ?? 0];
   };
 }

@@ -4,7 +4,7 @@ import "../../node_modules/@dineug/erd-editor/dist/erd-editor.umd.js";
 
 /** @typedef {HTMLElement & {setSchemaSQL: (sql: string) => void, clear: () => void, value: string}} Editor */
 
-/** @type {() => (file: File) => Promise<number[]>} */
+/** @type {() => (file: File) => Promise<() => number[]>} */
 export function prepare() {
   const editor = /** @type {Editor} */ (document.createElement("erd-editor"));
   editor.style.cssText = "display: block; height: 100vh";
@@ -12,8 +12,10 @@ export function prepare() {
   return async (file) => {
     editor.setSchemaSQL(await file.text());
     await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-    const { doc } = JSON.parse(editor.value);
-    setTimeout(() => editor.clear());
-    return [doc.tableIds.length, doc.relationshipIds.length];
+    return () => {
+      const { doc } = JSON.parse(editor.value);
+      editor.clear();
+      return [doc.tableIds.length, doc.relationshipIds.length];
+    };
   };
 }

@@ -38,7 +38,7 @@ const WRITERS = {
   "long escaped text": ["ts,level,text", (m) => `${time(m.ts)},${text(m.level)},${text(m.text)}\n`],
 };
 
-/** @type {(workload: string, schema: object) => (file: File) => Promise<number[]>} */
+/** @type {(workload: string, schema: object) => (file: File) => Promise<Blob>} */
 export function prepare(workload, schema) {
   const [isValid, [header, write]] = [compilers.Ajv(schema), WRITERS[workload]];
   return async (file) => {
@@ -51,6 +51,6 @@ export function prepare(workload, schema) {
       }
       parts.push(new Blob([rows]));
     });
-    return [new Blob(parts).size];
+    return new Blob(parts);
   };
 }

@@ -89,6 +89,8 @@ fn listen(studio: Studio) {
             event.prevent_default();
         }
     });
+    // A phone may end a hidden tab without a word.
+    window_event_listener(ev::visibilitychange, move |_| spawn_local(studio.store.flush()));
     window_event_listener(ev::dragover, |event| {
         if files::is_dragging_files(&event) {
             event.prevent_default();

@@ -106,6 +106,7 @@ impl Studio {
     pub async fn follow_address(self) {
         let (Route { project, page, mode }, shared) = (Route::current(), Route::shared());
         let open = self.store.project.get_untracked();
+        self.store.stay();
         if (project.is_none() || project != open) && self.enter(self.store.resolve(project)).await.is_none() {
             return self.page.notify();
         }
@@ -131,7 +132,7 @@ impl Studio {
                 let why = "Some changes could not be stored, and would be lost. Cancel and download them first.";
                 dialog::confirm("Leave this project?", why, "Leave anyway").await?;
             }
-            self.store.open(project).await;
+            self.store.open(project).await?;
         }
         Some(())
     }

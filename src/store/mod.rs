@@ -71,6 +71,7 @@ struct Link {
     unsealed: RefCell<Vec<(String, Secret)>>,
     /// Whether typing has a write waiting.
     is_write_due: Cell<bool>,
+    openings: Cell<u32>,
     other_tabs: BroadcastChannel,
     tab: Tab,
 }
@@ -83,6 +84,7 @@ impl Store {
             versions_turn: Mutex::new(()),
             unsealed: RefCell::default(),
             is_write_due: Cell::new(false),
+            openings: Cell::new(0),
             other_tabs: BroadcastChannel::new("schemawright").unwrap_throw(),
             tab: preferences::new_tab(),
         };
@@ -237,31 +239,42 @@ impl Store {
         known.or_else(|| projects.first().map(|project| project.id.clone())).unwrap_or_else(|| FIRST_PROJECT.to_owned())
     }
 
-    /// Makes `project` the open one. If nothing is stored under that id, it is a new and empty one.
-    pub async fn open(self, project: String) {
-        let show = async |records: &Records| {
-            let (mut workspace, mut pace) = (Workspace::default(), Pace::start());
-            for () in workspace.open_by_steps(self.link.get_value().tab.clone(), records) {
-                pace.breathe().await;
-            }
-            preferences::set_last_project(&project);
-            self.unstored_sandbox.set(None);
-            self.set_workspace.set(workspace);
-            self.set_project.set(Some(project.clone()));
-        };
-        let opened = self.with_database(async |database| {
+    /// Gives up on any project that is being opened, and returns the number of the next attempt.
+    pub fn stay(self) -> u32 {
+        let link = self.link.get_value();
+        link.openings.update(|openings| openings + 1);
+        link.openings.get()
+    }
+
+    /// Makes `project` the open one, unless the user asks for another meanwhile. If nothing is stored under that id, it is a new
+    /// and empty one.
+    pub async fn open(self, project: String) -> Option<()> {
+        let (link, attempt) = (self.link.get_value(), self.stay());
+        let records = self.with_database(async |database| {
             let records = database.records(&project).await?;
             secrets::sweep(database, &project, &records).await.unwrap_or_default();
-            show(&records).await;
-            Ok(())
+            Ok(records)
         });
-        match opened.await {
-            Some(()) => {
-                self.set_status.set(Status::Stored);
-                spawn_local(self.record_version());
-            }
-            None => show(&Records::new()).await,
+        let (records, mut workspace, mut pace) = (records.await, Workspace::default(), Pace::start());
+        for () in workspace.open_by_steps(link.tab.clone(), records.as_ref().unwrap_or(&Records::new())) {
+            pace.breathe().await;
         }
+        // The project that is left could be edited all the while.
+        while self.workspace.read_untracked().has_unstored() && self.status.get_untracked() == Status::Writing {
+            self.flush().await;
+        }
+        // No write of it may be under way either.
+        let _turn = link.database.lock().await;
+        (link.openings.get() == attempt).then_some(())?;
+        preferences::set_last_project(&project);
+        self.unstored_sandbox.set(None);
+        self.set_workspace.set(workspace);
+        self.set_project.set(Some(project));
+        if records.is_some() {
+            self.set_status.set(Status::Stored);
+            spawn_local(self.record_version());
+        }
+        Some(())
     }
 
     /// Copies every record of the open project, and returns the id of the copy.

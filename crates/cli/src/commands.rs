@@ -5,7 +5,6 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
 use schemawright_core::diagnostic::{Code, Diagnostic};
-use schemawright_core::input::Stream;
 use schemawright_core::model::{Kind, Model};
 use schemawright_core::payload::{Drain, Inference, RowSink, Schema, Validator};
 use schemawright_core::report::Report;
@@ -36,7 +35,7 @@ pub fn infer(data: &Data, name: Option<String>, kind: Option<Kind>) -> Result<Ve
     }
     let mut inference = Inference::default();
     for file in &data.files {
-        data::messages(file, data.framing, async |disk| Stream::new(data.framing).read(disk, 0, &mut inference).await)?;
+        data::messages(file, data.framing, async |disk| inference.read_file(disk, 0, data.framing).await)?;
     }
     let stem = data.files.first().filter(|file| !data::is_standard_input(file)).and_then(|file| file.file_stem());
     let name = name.unwrap_or_else(|| Inference::name_for(&stem.unwrap_or_default().to_string_lossy()));

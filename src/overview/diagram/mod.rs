@@ -42,6 +42,7 @@ struct Board {
     drawing: Memo<Arc<Drawing>>,
     /// What to say in the place of an empty one.
     lack: Signal<String>,
+    is_arranging: Signal<bool>,
     /// Those of a focus, which are not stored.
     passing: RwSignal<Positions>,
     /// The key of a box.
@@ -110,6 +111,7 @@ impl Board {
             has_warehouses,
             drawing,
             lack,
+            is_arranging: Signal::derive(move || !outline.read().is_quick() && drawing.read().boxes.is_empty()),
             passing,
             selected: RwSignal::new(None),
             camera: RwSignal::new(Camera::default()),

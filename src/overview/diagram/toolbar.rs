@@ -74,11 +74,11 @@ pub(super) fn Toolbar(board: Board) -> impl IntoView {
                 <Icon icon=LuLayoutGrid />
                 "Arrange"
             </button>
-            <button aria-haspopup="menu" on:click=move |event| menu::open(&event, exports())>
+            <button aria-haspopup="menu" disabled=board.is_arranging on:click=move |event| menu::open(&event, exports())>
                 <Icon icon=LuDownload />
                 "Export"
             </button>
-            <button class="primary" on:click=move |_| task::spawn(editing::new_table(board))>
+            <button class="primary" disabled=board.is_arranging on:click=move |_| task::spawn(editing::new_table(board))>
                 <Icon icon=LuPlus />
                 "Add table"
             </button>

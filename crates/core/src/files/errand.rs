@@ -6,7 +6,7 @@ use memchr::{memchr, memrchr};
 use serde::{Deserialize, Serialize};
 
 use super::{Divisible, Files, raw};
-use crate::payload::MessagesTask;
+use crate::payload::{MessagesTask, SamplesTask};
 use crate::staging::delivery::RowsTask;
 
 /// How much of the end of a part is searched for its last line end.
@@ -21,6 +21,7 @@ pub(super) struct Errand {
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Task {
     Messages(MessagesTask),
+    Samples(SamplesTask),
     Rows(RowsTask),
 }
 
@@ -39,6 +40,7 @@ pub async fn run_errand(errand: &str, files: &impl Files) -> Option<Vec<u8>> {
     let Errand { range, task } = serde_json::from_str(errand).ok()?;
     match task {
         Task::Messages(task) => task.run(range, files).await,
+        Task::Samples(task) => task.run(range, files).await,
         Task::Rows(task) => task.run(range, files).await,
     }
 }

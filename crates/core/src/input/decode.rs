@@ -61,13 +61,13 @@ impl Decoder {
 pub(crate) struct AnyDecoder {
     decoder: Option<encoding_rs::Decoder>,
     waiting: Vec<u8>,
-    /// Whether any bytes have been no text.
-    pub has_failed: bool,
+    /// Where in the text some bytes first were none. Before that, a [`NOT_TEXT`] is the file's own.
+    pub failed_at: Option<usize>,
 }
 
 impl AnyDecoder {
     pub fn new(pinned: Option<&'static Encoding>) -> Self {
-        Self { decoder: pinned.map(Encoding::new_decoder), waiting: Vec::new(), has_failed: false }
+        Self { decoder: pinned.map(Encoding::new_decoder), waiting: Vec::new(), failed_at: None }
     }
 
     /// For the middle of a file whose start has [chosen](Self::choice) this.
@@ -85,12 +85,12 @@ impl AnyDecoder {
 
     /// Whether what follows a line feed can be decoded without what came before it.
     pub fn is_resumable(&self) -> bool {
-        self.waiting.is_empty() && !self.has_failed && self.encoding().is_ascii_compatible()
+        self.waiting.is_empty() && self.failed_at.is_none() && self.encoding().is_ascii_compatible()
     }
 
     pub fn append(&mut self, bytes: &[u8], is_last: bool, text: &mut String) {
         if let Some(decoder) = &mut self.decoder {
-            self.has_failed |= !append(decoder, bytes, is_last, text);
+            self.failed_at = self.failed_at.or(append(decoder, bytes, is_last, text));
             return;
         }
         let ascii = if !self.waiting.is_empty() {
@@ -110,19 +110,19 @@ impl AnyDecoder {
     }
 }
 
-/// False if some of the bytes are not text.
-fn append(decoder: &mut encoding_rs::Decoder, mut bytes: &[u8], is_last: bool, text: &mut String) -> bool {
-    let mut is_text = true;
+/// Returns the place in `text` of the first bytes that are none.
+fn append(decoder: &mut encoding_rs::Decoder, mut bytes: &[u8], is_last: bool, text: &mut String) -> Option<usize> {
+    let mut failed_at = None;
     loop {
         text.reserve(bytes.len() + 8);
         let (result, read) = decoder.decode_to_string_without_replacement(bytes, text, is_last);
         bytes = &bytes[read..];
         match result {
-            DecoderResult::InputEmpty => return is_text,
+            DecoderResult::InputEmpty => return failed_at,
             DecoderResult::OutputFull => {}
             DecoderResult::Malformed(..) => {
+                failed_at.get_or_insert(text.len());
                 text.push(NOT_TEXT);
-                is_text = false;
             }
         }
     }

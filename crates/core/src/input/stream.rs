@@ -6,7 +6,6 @@ use super::decode::Decoder;
 use super::framing::HEAD;
 use super::splitter::Splitter;
 use super::{Expectation, Framing, Lines, Unreadable};
-use crate::files::{Files, WHOLE};
 use crate::report::Rule;
 
 /// The most bytes that one message may have.
@@ -49,21 +48,6 @@ impl Stream {
         if self.text.len() >= self.wanted {
             self.split(false, consumer);
         }
-    }
-
-    /// Gives the messages of a whole file to `consumer`, and says how they were framed.
-    pub async fn read(
-        mut self,
-        files: &impl Files,
-        index: usize,
-        consumer: &mut impl Consumer,
-    ) -> Result<Framing, String> {
-        let feed = |bytes: &[u8]| {
-            self.feed(bytes, consumer);
-            Ok(())
-        };
-        files.read_all(index, WHOLE, feed).await?;
-        Ok(self.finish(consumer))
     }
 
     /// Reads what is left, and says how the file was framed.

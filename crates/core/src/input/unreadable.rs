@@ -1,6 +1,7 @@
 //! Why a stretch of a file is no message, in the user's words.
 
 use jiter::{JiterError, JiterErrorType, JsonErrorType};
+use serde::{Deserialize, Serialize};
 
 use super::MESSAGE_LIMIT;
 use super::decode::NOT_TEXT;
@@ -9,7 +10,7 @@ use crate::wording::quoted;
 
 const TOO_DEEP: JiterErrorType = JiterErrorType::JsonError(JsonErrorType::RecursionLimitExceeded);
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Unreadable {
     pub line: u64,
     pub message: String,

@@ -32,6 +32,7 @@ pub use self::coding::{Coding, Spelling};
 pub use self::edit::Move;
 pub use self::example::EXAMPLES_LIMIT;
 pub use self::infer::Inference;
+pub(crate) use self::infer::SamplesTask;
 pub use self::item::{Item, Transform};
 pub use self::item_type::{Family, ItemType, JsonType};
 pub use self::names::{Names, name_all, name_for_key};

@@ -48,6 +48,7 @@ impl Delimited {
     }
 
     pub fn read<'t>(&'t mut self, bytes: &[u8], is_last: bool, layout: &'t Layout) -> Result<Batch<'t>, String> {
+        self.decoder.failed_at = self.decoder.failed_at.map(|at| at.saturating_sub(self.taken));
         self.text.drain(..std::mem::take(&mut self.taken));
         self.unescaped.reset();
         self.decoder.append(bytes, is_last, &mut self.text);
@@ -86,7 +87,10 @@ impl Delimited {
                     self.repeated_header.get_or_insert(line);
                     continue;
                 }
-                Ok(()) if self.decoder.has_failed && cells.iter().any(|cell| cell.text.contains(NOT_TEXT)) => {
+                Ok(())
+                    if self.decoder.failed_at.is_some_and(|at| at < records.position)
+                        && cells.iter().any(|cell| cell.text.contains(NOT_TEXT)) =>
+                {
                     (line, Some(format!("some bytes here are not {} text", self.decoder.encoding().name())))
                 }
                 Ok(()) => (line, raggedness(cells, widths)),

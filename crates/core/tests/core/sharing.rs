@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use schemawright_core::files::{Files, Taker, Team};
 use schemawright_core::input::Framing;
-use schemawright_core::payload::Validator;
+use schemawright_core::payload::{Inference, Validator};
 use schemawright_core::report::Report;
 use schemawright_core::sheet::{RowFormat, RowWriter};
 use schemawright_core::staging::delivery::{Delivery, Stop, Verdict};
@@ -96,7 +96,7 @@ const MESSAGES: [&[u8]; 14] = [
     b"{\"n\": 9}\r",
 ];
 
-const ROWS: [&[u8]; 16] = [
+const ROWS: [&[u8]; 17] = [
     b",bolt,1.5,2031-04-01,2031-04-02\n",
     b",a name that is too long for a code,2,2031-04-02,\r\n",
     b",another name that is too long,2,2031-05-02,\n",
@@ -110,6 +110,7 @@ const ROWS: [&[u8]; 16] = [
     b",\xE9crou,1,2031-04-01,\n",
     b"\n",
     b"id,name,price,start,end,\n",
+    b",own\x1A,1,2031-04-01,\n",
     b"Total,,9,,\n",
     b"Made by hand\n",
     b",short\r",
@@ -133,11 +134,21 @@ fn lines(all: &'static [&'static [u8]]) -> impl Strategy<Value = Vec<&'static [u
 }
 
 proptest! {
-    #![proptest_config(seeded(60))]
+    #![proptest_config(seeded(40))]
 
     #[test]
     fn messages_are_judged_alike(lines in lines(&MESSAGES), team in (2..5_usize, 700..3000_u64), framing in select(&[None, Some(Framing::Ndjson)][..])) {
         let [shared, alone] = [team, (1, 1)].map(|team| validated(&Shared::new("m.ndjson", &messages(&lines), team), framing));
+        prop_assert_eq!(shared, alone);
+    }
+
+    #[test]
+    fn one_schema_is_inferred(lines in lines(&MESSAGES), team in (2..5_usize, 700..3000_u64)) {
+        let [shared, alone] = [team, (1, 1)].map(|team| {
+            let mut inference = Inference::default();
+            now(inference.read_file(&Shared::new("m.ndjson", &messages(&lines), team), 0, None)).unwrap();
+            (inference.messages(), inference.finish("s").map(|it| (it.value, it.notes)))
+        });
         prop_assert_eq!(shared, alone);
     }
 

@@ -2,9 +2,10 @@
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
 
 use super::scalars::Scalars;
-use crate::input::parser::{Parsed, Parser, Scratch};
+use crate::input::parser::{ExpectedKey, Parsed, Parser, Scratch};
 use crate::payload::DEPTH_LIMIT;
 
 /// The most keys of one object that become items. Beyond that they are data rather than structure.
@@ -12,7 +13,7 @@ pub(super) const KEY_LIMIT: usize = 10_000;
 /// The longest array that may be taken for a tuple.
 const TUPLE_LIMIT: usize = 16;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Evidence {
     pub has_null: bool,
     pub scalars: Option<Scalars>,
@@ -21,14 +22,17 @@ pub(super) struct Evidence {
     pub is_too_deep: bool,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Objects {
     pub count: u64,
     pub members: IndexMap<String, Member, FxBuildHasher>,
     pub has_more_keys: bool,
+    /// One for each member.
+    #[serde(skip)]
+    spellings: Vec<ExpectedKey>,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Member {
     pub evidence: Evidence,
     /// How many objects had the key.
@@ -37,6 +41,7 @@ pub(super) struct Member {
     last_seen_in: u64,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct Arrays {
     pub shortest: usize,
     pub longest: usize,
@@ -64,11 +69,27 @@ impl Evidence {
                 self.has_null = true;
                 json.null()
             }
-            first => json.token(first, Some(scratch), |token| self.scalars.get_or_insert_default().observe(token)),
+            first => {
+                let scalars = self.scalars.get_or_insert_default();
+                json.token(
+                    first,
+                    scalars.inspects_text().then_some(scratch),
+                    #[inline(always)]
+                    |token| scalars.observe(token),
+                )
+            }
         }
     }
 
-    fn merge(&mut self, other: Self) {
+    /// Whether no key was passed over, here or within.
+    pub fn is_complete(&self) -> bool {
+        let of_objects =
+            |it: &Objects| !it.has_more_keys && it.members.values().all(|member| member.evidence.is_complete());
+        let of_arrays = |it: &Arrays| it.positions.iter().chain([&it.rest]).all(Self::is_complete);
+        self.objects.as_deref().is_none_or(of_objects) && self.arrays.as_deref().is_none_or(of_arrays)
+    }
+
+    pub fn merge(&mut self, other: Self) {
         self.has_null |= other.has_null;
         self.is_too_deep |= other.is_too_deep;
         if let Some(scalars) = other.scalars {
@@ -86,10 +107,13 @@ impl Evidence {
 impl Objects {
     fn observe(&mut self, json: &mut Parser<'_>, scratch: &mut Scratch, depth: usize) -> Parsed<()> {
         self.count += 1;
-        let mut has_more = json.open(b'}');
+        let (mut has_more, mut likely) = (json.open(b'}'), 0);
         while has_more {
             let visit = self.count;
-            if let Some(member) = self.member(json.key(scratch)?) {
+            let is_as_likely = self.spellings.get(likely).is_some_and(|it| json.accept_key(it));
+            if let Some(position) = if is_as_likely { Some(likely) } else { self.position(json.key(scratch)?) } {
+                let member = &mut self.members[position];
+                likely = position + 1;
                 let is_again = std::mem::replace(&mut member.last_seen_in, visit) == visit;
                 member.is_repeated |= is_again;
                 member.count += u64::from(!is_again);
@@ -102,18 +126,20 @@ impl Objects {
         Ok(())
     }
 
-    fn member(&mut self, key: &str) -> Option<&mut Member> {
-        let index = self.members.get_index_of(key).or_else(|| {
+    fn position(&mut self, key: &str) -> Option<usize> {
+        self.members.get_index_of(key).or_else(|| {
             self.has_more_keys |= self.members.len() == KEY_LIMIT;
-            (!self.has_more_keys).then(|| self.members.insert_full(key.to_owned(), Member::default()).0)
-        });
-        Some(&mut self.members[index?])
+            (!self.has_more_keys).then(|| {
+                self.spellings.push(ExpectedKey::new(key));
+                self.members.insert_full(key.to_owned(), Member::default()).0
+            })
+        })
     }
 
     fn merge(&mut self, other: Self) {
         self.count += other.count;
         for (key, theirs) in other.members {
-            if let Some(member) = self.member(&key) {
+            if let Some(member) = self.position(&key).map(|position| &mut self.members[position]) {
                 member.count += theirs.count;
                 member.is_repeated |= theirs.is_repeated;
                 member.evidence.merge(theirs.evidence);

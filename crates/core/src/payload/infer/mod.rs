@@ -2,11 +2,14 @@
 
 mod choose;
 mod evidence;
+mod reading;
 mod scalars;
 
 use jiter::JiterError;
+use serde::{Deserialize, Serialize};
 
 use self::evidence::Evidence;
+pub(crate) use self::reading::SamplesTask;
 use super::{Schema, names};
 use crate::diagnostic::{Code, Diagnostic, Noted};
 use crate::input::parser::{Parser, Scratch};
@@ -15,9 +18,10 @@ use crate::path::Path;
 use crate::report::Rule;
 use crate::wording::counted;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Inference {
     evidence: Evidence,
+    #[serde(skip)]
     scratch: Scratch,
     messages: u64,
     unreadable: u64,

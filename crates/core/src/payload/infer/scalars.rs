@@ -1,6 +1,7 @@
 //! Which type the booleans, numbers and strings seen at one place suggest. Only types whose coding read them all compete.
 
 use heck::ToSnakeCase;
+use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use crate::input::parser::Token;
@@ -57,7 +58,7 @@ const CANDIDATES: [(ItemType, Coding); 9] = [
     (ItemType::Text, Coding::Text),
 ];
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Scalars {
     /// Whether there were booleans, numbers and strings.
     kinds: [bool; 3],
@@ -84,6 +85,13 @@ impl Scalars {
         ["booleans", "numbers", "text"].into_iter().zip(self.kinds).filter_map(|(kind, seen)| seen.then_some(kind))
     }
 
+    /// Whether what a text says can still matter.
+    #[inline(always)]
+    pub fn inspects_text(&self) -> bool {
+        self.suits[..CANDIDATES.len() - 1].contains(&true)
+    }
+
+    #[inline(always)]
     pub fn observe(&mut self, token: Token<'_>) {
         match token {
             Token::Boolean(_) => self.kinds[0] = true,
@@ -93,13 +101,24 @@ impl Scalars {
                 self.has_hex_prefix |= text.starts_with("0x") || text.starts_with("0X");
             }
         }
-        for (suits, (_, coding)) in self.suits.iter_mut().zip(CANDIDATES).filter(|(suits, _)| **suits) {
-            *suits = is_natural(coding, token) && coding.read(token, |_| ()).is_ok();
-            if let (true, Coding::Integer(spelling)) = (*suits, coding)
-                && let Ok(integer) = coding::integer(spelling, token)
-            {
-                self.extremes = (self.extremes.0.min(integer), self.extremes.1.max(integer));
-            }
+        // Naming each has it compiled for its coding.
+        macro_rules! test_each {
+            ($($candidate:literal)*) => {
+                const _: [usize; CANDIDATES.len()] = [$($candidate),*];
+                $(self.test($candidate, token);)*
+            };
+        }
+        test_each!(0 1 2 3 4 5 6 7 8);
+    }
+
+    #[inline(always)]
+    fn test(&mut self, candidate: usize, token: Token<'_>) {
+        let (suits, (_, coding)) = (&mut self.suits[candidate], CANDIDATES[candidate]);
+        *suits = *suits && is_natural(coding, token) && coding.read(token, |_| ()).is_ok();
+        if let (true, Coding::Integer(spelling)) = (*suits, coding)
+            && let Ok(integer) = coding::integer(spelling, token)
+        {
+            self.extremes = (self.extremes.0.min(integer), self.extremes.1.max(integer));
         }
     }
 
@@ -145,6 +164,7 @@ impl Scalars {
 
 /// Whether reading `token` in `coding` would lose nothing that its spelling says: `12.0` is a measurement that happens
 /// to be whole, and the zeros of `"0042"` or the sign of `"+4420"` belong to a code.
+#[inline(always)]
 fn is_natural(coding: Coding, token: Token<'_>) -> bool {
     match (coding, token) {
         (Coding::Integer(_), Token::Number(number)) => number.as_plain_integer().is_some(),

@@ -2,7 +2,7 @@
 
 use schemawright_core::definition;
 use schemawright_core::diagnostic::{Code, Diagnostic, Noted};
-use schemawright_core::input::{self, Framing, Stream};
+use schemawright_core::input::{self, Framing};
 use schemawright_core::model::Model;
 use schemawright_core::path::Path;
 use schemawright_core::payload::{self, Inference, RowSink, Schema, Validator};
@@ -79,7 +79,7 @@ pub async fn infer(job: &Infer, call: &Call) -> Outcome<Infer> {
     let mut inference = Inference::default();
     let mut framings = Vec::new();
     for index in 0..call.blobs.len() {
-        framings.push(Stream::new(job.framing).read(&Blobs(call), index, &mut inference).await?);
+        framings.push(inference.read_file(&Blobs(call), index, job.framing).await?);
     }
     let messages = inference.messages();
     let Noted { value, notes } = inference.finish(&Inference::name_for(&job.stem))?;
