@@ -29,8 +29,7 @@ test("after one visit, every part works with no network", async ({ page, context
 
   const studio = new Studio(await context.newPage());
   await studio.page.goto(`${site.url}index.html?show=nothing`);
-  await studio.page.getByRole("button", { name: "Open the example" }).click();
-  await expect(studio.status).toContainText("5 records");
+  await studio.openExample();
   await studio.tab("Text");
   await expect(studio.text).toContainText("boiler_readings");
   await studio.tab("Form");

@@ -5,13 +5,8 @@ import { expect, file, read, test } from "./support/studio.js";
 
 const share = (studio) => studio.menu(/^Download$/, "Share a link");
 
-async function openExample(studio) {
-  await studio.page.getByRole("button", { name: "Open the example" }).click();
-  await expect(studio.storage).toHaveText("Saved");
-}
-
 test("a link brings a model with what it depends on, and replaces nothing", async ({ studio, visit, browser }) => {
-  await openExample(studio);
+  await studio.openExample();
   await studio.goTo("work_orders");
   await share(studio);
   await expect(studio.dialog).toContainText("It holds work_orders and what it depends on: sites.");

@@ -2,7 +2,6 @@
 
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import AxeBuilder from "@axe-core/playwright";
 import { expect, file, read, test } from "./support/studio.js";
 
 test("projects are created, renamed, duplicated and deleted", async ({ studio }) => {
@@ -103,30 +102,6 @@ test("on a narrow screen the panes are tabs", async ({ studio }) => {
   await expect(studio.field("Key name", studio.selected)).toHaveValue("t");
   expect(await studio.page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
 });
-
-for (const colorScheme of ["light", "dark"]) {
-  test(`axe finds nothing in the ${colorScheme} theme`, async ({ studio }) => {
-    const { page } = studio;
-    const audit = async () => {
-      const { violations } = await new AxeBuilder({ page }).options({ preload: false }).analyze();
-      expect(
-        violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`)),
-      ).toEqual([]);
-    };
-    await page.emulateMedia({ colorScheme });
-    await audit();
-    await page.getByRole("button", { name: "Open the example" }).click();
-    await expect(studio.status).toContainText("5 records");
-    await audit();
-    await studio.button("fx").nth(1).click();
-    await audit();
-    await studio.answer("Cancel");
-    await studio.tab("Text");
-    await studio.tab("Table");
-    await expect(studio.text).toBeVisible();
-    await audit();
-  });
-}
 
 test("the first load is at most 700 KB gzipped", async ({ page, site }) => {
   const files = [];

@@ -41,7 +41,7 @@ test("the assumed framing is named and can be changed", async ({ studio }) => {
 });
 
 test("numbers are plotted over the payload timestamp", async ({ studio }) => {
-  await studio.page.getByRole("button", { name: "Open the example" }).click();
+  await studio.openExample();
   await studio.tab("Plot");
   await expect(
     studio.page.getByRole("img", { name: "temperature °C: 37 to 67, from 2023-11-14T22:13:20Z" }),
@@ -49,7 +49,7 @@ test("numbers are plotted over the payload timestamp", async ({ studio }) => {
 });
 
 test("a message type uses its first match and explains the closest", async ({ studio }) => {
-  await studio.page.getByRole("button", { name: "Open the example" }).click();
+  await studio.openExample();
   await studio.models.filter({ hasText: "Status" }).click();
   await expect(studio.status).toHaveText("2 records: 2 valid, 0 invalid");
   await studio.samples.fill('{"at":"2023-11-14T23:20:05Z","code":"7","level":"warning"}');

@@ -37,7 +37,7 @@ struct Entry {
 pub async fn download(studio: Studio) -> Option<()> {
     studio.store.flush().await;
     if studio.store.is_at_risk() {
-        shell::download_everything(studio);
+        shell::download_everything(&studio.store.workspace.read_untracked());
         toast("Some changes are not stored, so the open project comes as a file of its own.");
     }
     let (mut projects, mut parts) = (Vec::new(), Vec::<(String, File)>::new());

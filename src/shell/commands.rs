@@ -9,7 +9,7 @@ use strum::VariantArray;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, KeyboardEvent};
 
-use super::{Page, Studio, download, folders, open, palette, projects};
+use super::{Page, Studio, download, example, folders, palette, projects};
 use crate::browser::{self, preferences, task};
 use crate::editor::{self, Mode, kinds};
 use crate::exchange::Errand;
@@ -164,7 +164,7 @@ impl Command {
             (Self::ImportSql, _) => task::spawn(kinds::import(Kind::Table, studio, Vec::new())),
             (Self::ShowTables, _) => studio.go(Page::List(Kind::Table)),
             (Self::OpenFile | Self::Restore, _) => choose_file(),
-            (Self::OpenExample, _) => task::spawn(open::example(studio)),
+            (Self::OpenExample, _) => task::spawn(example::open(studio)),
             (Self::DownloadProject, _) => task::spawn(download::download_project(studio)),
             (Self::NewProject, _) => task::spawn(projects::create(studio)),
             (Self::RenameProject, _) => task::spawn(projects::rename(studio)),

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use schemawright_core::text;
 use schemawright_core::wording::counted;
-use schemawright_workspace::{ModelId, Unreadable};
+use schemawright_workspace::{ModelId, Unreadable, Workspace};
 
 use super::Studio;
 use crate::browser::files::download_text;
@@ -11,7 +11,11 @@ use crate::widgets::dialog;
 
 /// The model as it is on the screen, saved or not.
 pub fn download_model(studio: Studio, id: &ModelId) {
-    if let Some(version) = studio.store.workspace.read_untracked().current(id) {
+    write_model(&studio.store.workspace.read_untracked(), id);
+}
+
+fn write_model(workspace: &Workspace, id: &ModelId) {
+    if let Some(version) = workspace.current(id) {
         download_text(&format!("{}.json", version.identity.name), version.text());
     }
 }
@@ -27,26 +31,26 @@ pub async fn download_project(studio: Studio) -> Option<()> {
         counted(drafts, "draft")
     );
     let choices = [(false, "Leave drafts out"), (true, "Include drafts")];
-    if drafts > 0 && dialog::choose("Include drafts?", body, &choices).await? {
-        download_everything(studio);
+    let with_drafts = drafts > 0 && dialog::choose("Include drafts?", body, &choices).await?;
+    let workspace = studio.store.workspace.read_untracked();
+    if with_drafts {
+        download_everything(&workspace);
     } else {
-        write_project(studio, false);
+        write_project(&workspace, false);
     }
     Some(())
 }
 
 /// The project with its drafts and, beside it, the drafts that a project file cannot hold.
-pub fn download_everything(studio: Studio) {
-    write_project(studio, true);
-    let workspace = studio.store.workspace.read_untracked();
+pub fn download_everything(workspace: &Workspace) {
+    write_project(workspace, true);
     let is_broken = |id: &ModelId| workspace.current(id).is_some_and(|version| version.model.is_none());
     for entry in workspace.entries().iter().filter(|entry| is_broken(&entry.id)) {
-        download_model(studio, &entry.id);
+        write_model(workspace, &entry.id);
     }
 }
 
-fn write_project(studio: Studio, with_drafts: bool) {
-    let workspace = studio.store.workspace.read_untracked();
+fn write_project(workspace: &Workspace, with_drafts: bool) {
     download_text(&format!("{}.json", workspace.name()), &text::write(&workspace.project(with_drafts)));
     // A backup must not silently lack what could not be read.
     for unreadable in workspace.unreadable() {

@@ -2,6 +2,7 @@
 
 mod commands;
 mod download;
+mod example;
 mod folders;
 mod header;
 mod keeping;
@@ -9,6 +10,7 @@ mod navigation;
 mod open;
 mod palette;
 mod projects;
+mod rescue;
 mod route;
 mod storage_notices;
 mod studio;
@@ -38,6 +40,7 @@ use crate::widgets::{Divider, Tabs, Toasts, afresh, dialog};
 pub fn App() -> impl IntoView {
     let studio = Studio::new();
     provide_context(studio);
+    rescue::stand_by(studio.store);
     preferences::restore_theme();
     listen(studio);
     spawn_local(async move {

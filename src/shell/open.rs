@@ -22,12 +22,6 @@ use crate::exchange::Errand;
 use crate::overview::Overview;
 use crate::widgets::{Notes, Sentences, dialog, toast, with_progress};
 
-const EXAMPLE: &str = include_str!("../../examples/plant.json");
-
-pub async fn example(studio: Studio) -> Option<()> {
-    ours(studio, EXAMPLE).await
-}
-
 pub async fn files(studio: Studio, files: Vec<File>) -> Option<()> {
     let mut groups = BTreeMap::<Content, Vec<File>>::new();
     for file in files {

@@ -74,7 +74,7 @@ pub fn Welcome() -> impl IntoView {
                 <button on:click=move |_| Command::OpenExample.run(studio)>
                     <Icon icon=LuLightbulb />
                     <strong>"Open the example"</strong>
-                    <span>"Two devices with one bad message to find, and the tables and definitions around them."</span>
+                    <span>"A boiler fault, from the device's message to the repair, its part and the order for it."</span>
                 </button>
                 <button on:click=move |_| Command::NewSchema.run(studio)>
                     <Icon icon=LuFilePlus />

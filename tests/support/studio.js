@@ -40,6 +40,11 @@ export class Studio {
     await expect(this.footer).toContainText("0 problems");
   }
 
+  async openExample() {
+    await this.page.getByRole("button", { name: "Open the example" }).click();
+    await expect(this.status).toContainText("5 records");
+  }
+
   goTo = (name) => this.models.and(this.page.getByRole("link", { name, exact: true })).click();
   grid = (name) => this.page.getByRole("grid", { name });
   cell = (grid, text) =>
@@ -141,8 +146,10 @@ export const test = base.extend({
     { scope: "worker" },
   ],
 
-  /** Opens a tab. Any error in the console, or any request that leaves the site, fails the test. */
-  visit: async ({ context, site }, use) => {
+  expectedFault: [undefined, { option: true }],
+
+  /** Opens a tab. Any other error in the console, or any request that leaves the site, fails the test. */
+  visit: async ({ context, site, expectedFault }, use) => {
     const faults = [];
     await use(async (inContext = context, url = site) => {
       const page = await inContext.newPage();
@@ -156,7 +163,7 @@ export const test = base.extend({
       await page.locator("main :is(.welcome, .pane)").first().waitFor();
       return new Studio(page);
     });
-    expect(faults).toEqual([]);
+    expect(faults.filter((fault) => !expectedFault?.test(fault))).toEqual([]);
   },
 
   studio: async ({ visit }, use) => use(await visit()),

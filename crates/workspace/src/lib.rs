@@ -120,6 +120,11 @@ impl Workspace {
         project
     }
 
+    /// The documents alone, which it shares with this one.
+    pub fn snapshot(&self) -> Self {
+        Self { documents: self.documents.clone(), ..Self::default() }
+    }
+
     /// An id that sorts after every other model's, and that no other tab can choose.
     pub fn new_id(&mut self) -> ModelId {
         self.last_position += 1;
