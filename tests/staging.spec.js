@@ -138,7 +138,7 @@ test("a failed load is mended by correcting the match, and Cancel is a status", 
     transfer.items.add(new File(["sku,name\n", ...Array(400).fill(new Blob(["7,Pin\n".repeat(1e5)]))], "parts.csv"));
     document.querySelector(".trial").dispatchEvent(new DragEvent("drop", { dataTransfer: transfer, cancelable: true }));
   });
-  await studio.click("Cancel the delivery");
+  await studio.click("Cancel the run");
   await studio.goTo("sites");
   await studio.goTo("spare_parts");
   await expect(studio.status).toHaveText("Cancelled.");

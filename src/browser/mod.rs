@@ -29,10 +29,10 @@ pub fn is_typing(event: &Event) -> bool {
     closest(event, "input:not([type=checkbox]), textarea, [contenteditable=true]").is_some()
 }
 
-/// Focuses the first element in `scope` that matches `selector`, and says whether there was one.
+/// Focuses the first element in `scope` that matches `selector`, and says whether one took the focus.
 pub fn focus(scope: &Element, selector: &str) -> bool {
     let element = scope.query_selector(selector).ok().flatten().and_then(|found| found.dyn_into::<HtmlElement>().ok());
-    element.is_some_and(|element| element.focus().is_ok())
+    element.is_some_and(|element| element.focus().is_ok() && document().active_element().as_ref() == Some(&element))
 }
 
 pub async fn copy(text: &str) -> bool {

@@ -40,13 +40,9 @@ pub fn ChatForm(
     };
     let keep = move |_| {
         let line: String = message.get().unwrap_or_default().lines().map(str::trim).collect();
-        let samples = data.samples.get();
-        data.enter(match samples.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).map(str::trim) {
-            Some("") => format!("{line}\n"),
-            Some(items) => format!("[{items},\n{line}]\n"),
-            None => format!("{}\n{line}\n", samples.trim_end()).trim_start().to_owned(),
-        });
-        toast("Added to the samples. Once they are saved, foreign keys find it by its Id.");
+        if data.append(&line) {
+            toast("Added to the samples. Once they are saved, foreign keys find it by its Id.");
+        }
     };
     view! {
         <Show

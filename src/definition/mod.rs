@@ -21,7 +21,7 @@ use crate::editor::kinds::Views;
 use crate::editor::{Editing, JsonSchemaPanel, ModelList, Target};
 use crate::shell::Studio;
 use crate::trial::{self, TryPanel};
-use crate::widgets::{ExportView, Tabs, afresh};
+use crate::widgets::{ExportView, afresh, TabbedSidePane};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Panel {
@@ -29,8 +29,15 @@ enum Panel {
     ChatForm,
     Publish,
     Endpoints,
-    EntityTypes,
     Export,
+}
+
+/// Beside the list of definitions.
+#[derive(Clone, Copy, PartialEq)]
+enum Shared {
+    Endpoints,
+    EntityTypes,
+    AsyncApi,
 }
 
 pub fn views() -> Views {
@@ -95,16 +102,13 @@ fn side(editing: Editing, files: Vec<File>) -> AnyView {
         Panel::Publish => view! { <publish::Publishing editing message /> }.into_any(),
         Panel::Endpoints => untrack(settings::endpoints),
         Panel::Export => view! { <JsonSchemaPanel editing /> }.into_any(),
-        Panel::Try | Panel::EntityTypes => ().into_any(),
+        Panel::Try => ().into_any(),
     };
     view! {
-        <section class="pane side" aria-label="Run">
-            <div class="pane-heading">
-                <Tabs label="Panel" tabs selected=panel />
-            </div>
+        <TabbedSidePane tabs selected=panel>
             <TryPanel subject data on_violation=show attr:hidden=move || panel.get() != Panel::Try />
             {afresh(other)}
-        </section>
+        </TabbedSidePane>
     }
     .into_any()
 }
@@ -118,22 +122,19 @@ fn list() -> AnyView {
         };
         model.definition().map(cells).unwrap_or_default()
     };
-    let panel = RwSignal::new(Panel::Endpoints);
+    let panel = RwSignal::new(Shared::Endpoints);
     let tabs =
-        vec![(Panel::Endpoints, "Endpoints"), (Panel::EntityTypes, "Own entity types"), (Panel::Export, "AsyncAPI")];
+        vec![(Shared::Endpoints, "Endpoints"), (Shared::EntityTypes, "Own entity types"), (Shared::AsyncApi, "AsyncAPI")];
     let body = move || match panel.get() {
-        Panel::EntityTypes => untrack(settings::entity_types),
-        Panel::Export => view! { <AsyncApi /> }.into_any(),
-        _ => untrack(settings::endpoints),
+        Shared::EntityTypes => untrack(settings::entity_types),
+        Shared::AsyncApi => view! { <AsyncApi /> }.into_any(),
+        Shared::Endpoints => untrack(settings::endpoints),
     };
     view! {
         <ModelList kind=Kind::Definition headings=&["Name", "Entity Type", "Sub-Type", "Transaction Types"] cells />
-        <section class="pane side" aria-label="Run">
-            <div class="pane-heading">
-                <Tabs label="Panel" tabs selected=panel />
-            </div>
+        <TabbedSidePane tabs selected=panel>
             {afresh(body)}
-        </section>
+        </TabbedSidePane>
     }
     .into_any()
 }

@@ -27,6 +27,9 @@ pub struct Editing {
     pub version: Memo<Arc<Version>>,
     /// The latest check, which may be of an earlier version.
     pub checked: RwSignal<Option<Arc<Checked>>>,
+    /// Why the current version could not be checked.
+    pub failure: RwSignal<Option<String>>,
+    pub retry: Trigger,
     /// What the latest inference had to say.
     pub notes: RwSignal<Vec<Diagnostic>>,
     /// A request to show a part of the model, for whichever view is open to take.
@@ -63,6 +66,8 @@ impl Editing {
             studio,
             version,
             checked: RwSignal::new(None),
+            failure: RwSignal::new(None),
+            retry: Trigger::new(),
             notes: RwSignal::new(handover.notes.clone()),
             reveal: RwSignal::new(handover.reveal.clone().map(|path| Target { path, span: None })),
             id,
@@ -74,6 +79,8 @@ impl Editing {
         Effect::new(move || {
             let (version, id) = (version.get(), id.get_value());
             surroundings.read();
+            editing.retry.track();
+            editing.failure.maybe_update(|failure| failure.take().is_some());
             spawn_owned(async move {
                 if editing.is_large.get_value() {
                     sleep(300).await;
@@ -83,7 +90,7 @@ impl Editing {
                 editing.is_large.set_value(version.text().len() > LARGE);
                 match check(studio, &id, &version).await {
                     Ok(problems) => editing.checked.set(Some(Arc::new(Checked { version, problems }))),
-                    Err(why) => toast(why),
+                    Err(why) => editing.failure.set(Some(why)),
                 }
             });
         });
@@ -130,7 +137,8 @@ impl Editing {
 
     /// Edits the model. Typing in one `field` makes one undo step; without a field, the edit is a step of its own.
     pub fn change<T>(self, field: Option<String>, change: impl FnOnce(&mut Model) -> Option<T>) -> Option<T> {
-        let version = self.version.get_untracked();
+        // The editor may have been closed while a dialog or a job was awaited.
+        let version = self.version.try_get_untracked()?;
         let mut model = version.described()?;
         let had_comments = version.model.as_ref() != Some(&model);
         let result = change(&mut model)?;
@@ -150,8 +158,7 @@ impl Editing {
             return toast("A secret value cannot be typed into the text. Enter it in the form, or paste it whole.");
         }
         self.set(Version::read(&text, Some(&self.version.get_untracked().identity)), field);
-        if !secrets.is_empty() {
-            self.studio.store.keep_secrets(secrets);
+        if self.studio.store.keep_secrets(secrets) {
             toast("Secret values do not stay in the text. They are kept encrypted; see and change them in the form.");
         }
     }
@@ -159,8 +166,7 @@ impl Editing {
     /// Applies the fix of the problem at `index` of the current check.
     pub fn repair(self, index: usize) -> Option<()> {
         let checked = untrack(|| self.fresh_check())?;
-        let repaired = checked.problems.get(index)?.repair.as_ref()?.edit.apply(checked.version.text());
-        self.set_text(&text::format(&repaired).unwrap_or(repaired), None);
+        self.set_text(&checked.problems.get(index)?.repaired(checked.version.text())?, None);
         Some(())
     }
 

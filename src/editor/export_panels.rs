@@ -29,7 +29,7 @@ pub fn SqlPanel(editing: Editing, script: Script, dialect: RwSignal<Dialect>) ->
 #[component]
 pub fn WithoutErrors(editing: Editing, children: ChildrenFn) -> impl IntoView {
     view! {
-        <Show when=move || !editing.has_errors() fallback=|| view! { <p class="empty-state">"Fix the errors to see this."</p> }>
+        <Show when=move || !editing.has_errors() && editing.failure.read().is_none() fallback=|| view! { <p class="empty-state">"Fix the errors to see this."</p> }>
             {children()}
         </Show>
     }

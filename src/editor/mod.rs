@@ -98,6 +98,12 @@ fn Heading(editing: Editing) -> impl IntoView {
 fn Notices(editing: Editing) -> impl IntoView {
     let is_stale = Memo::new(move |_| editing.studio.store.workspace.read().is_stale(&editing.id()));
     view! {
+        <Show when=move || editing.failure.read().is_some()>
+            <Notice tone=Tone::Error>
+                <p>{editing.failure}</p>
+                <button on:click=move |_| editing.retry.notify()>"Check again"</button>
+            </Notice>
+        </Show>
         <Show when=move || is_stale.get()>
             <Notice tone=Tone::Warning>
                 <p>"Another tab has changed this model. Your edit is kept here as a draft."</p>

@@ -27,7 +27,7 @@ impl Root for Editing {
     type Whole = Model;
 
     fn read_whole<T>(self, read: impl FnOnce(&Model) -> Option<T>) -> Option<T> {
-        read(self.version.read().model.as_ref()?)
+        read(self.version.try_read()?.model.as_ref()?)
     }
 
     fn change_whole(self, field: Option<String>, change: impl FnOnce(&mut Model) -> Option<()>) {
@@ -101,7 +101,7 @@ impl<T, R: Root> Part<T, R> {
 
     /// A change that is an undo step of its own.
     pub fn change(self, change: impl FnOnce(&mut T)) {
-        self.root.change_whole(None, |model| (self.way.get_value().2)(model).map(change));
+        self.root.change_whole(None, |model| (self.way.try_get_value()?.2)(model).map(change));
     }
 
     /// A change that is undone together with the keystrokes around it.

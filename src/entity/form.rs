@@ -86,13 +86,11 @@ fn key(key: Part<KeyRule>) -> AnyView {
             |text| Ok(Some(text.to_owned()).filter(|it| !it.is_empty())),
         )
     };
-    let fields =
-        |text: &str| Ok(text.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect());
     let body = view! {
         <div class="inputs">
             {optional("Prefix", "the entity's name", part!(key.prefix))}
             {optional("Separator", "::", part!(key.separator))}
-            {inputs::spelt("Key fields", "the table's key", part!(key.fields), |names| names.join(", "), fields)}
+            {inputs::phrases("Key fields", "the table's key", part!(key.fields))}
         </div>
     };
     inputs::group("Document key", view! { <h2>"Document key"</h2> }.into_any(), body.into_any())

@@ -3,6 +3,7 @@
 mod documents;
 mod form;
 mod reverse;
+mod run;
 mod source;
 
 use leptos::prelude::*;
@@ -16,7 +17,7 @@ use crate::browser::worker;
 use crate::editor::kinds::Views;
 use crate::editor::{Editing, ModelList};
 use crate::shell::Studio;
-use crate::widgets::{CodeView, ExportView, Tabs, afresh};
+use crate::widgets::{CodeView, ExportView, afresh, SidePane, TabbedSidePane};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Panel {
@@ -40,7 +41,7 @@ fn with_catalog<T>(editing: Editing, read: impl FnOnce(&Catalog<'_>) -> T) -> T 
 }
 
 fn side(editing: Editing) -> AnyView {
-    let (panel, pasted, run) = (RwSignal::new(Panel::Try), RwSignal::new(String::new()), documents::Run::new(editing));
+    let (panel, pasted, run) = (RwSignal::new(Panel::Try), RwSignal::new(String::new()), run::Run::new(editing));
     let schema = Signal::derive(move || run.outcome.get().and_then(Result::ok).map(|it| it.schema).unwrap_or_default());
     let file_name = Signal::derive(move || format!("{}.schema.json", editing.version.read().identity.name));
     let other = move || match panel.get() {
@@ -54,13 +55,10 @@ fn side(editing: Editing) -> AnyView {
         .into_any(),
     };
     view! {
-        <section class="pane side" aria-label="Run">
-            <div class="pane-heading">
-                <Tabs label="Panel" tabs=vec![(Panel::Try, "Try"), (Panel::Reverse, "Reverse"), (Panel::Schema, "JSON Schema")] selected=panel />
-            </div>
+        <TabbedSidePane tabs=vec![(Panel::Try, "Try"), (Panel::Reverse, "Reverse"), (Panel::Schema, "JSON Schema")] selected=panel>
             <documents::Replication run attr:hidden=move || panel.get() != Panel::Try />
             {afresh(other)}
-        </section>
+        </TabbedSidePane>
     }
     .into_any()
 }
@@ -77,14 +75,11 @@ fn list() -> AnyView {
     let export = worker::derive(move || Some(Export::new(workspace.read().text_of(Model::entity), Target::Gluesync)));
     view! {
         <ModelList kind=Kind::Entity headings=&["Name", "Kind", "Type", "Tables"] cells />
-        <section class="pane side" aria-label="Run">
-            <div class="pane-heading">
-                <h2>"Gluesync configuration"</h2>
-            </div>
+        <SidePane title="Gluesync configuration">
             <ExportView export file_name="config.json".to_owned()>
                 <span class="hint">"Of what is saved, without credentials"</span>
             </ExportView>
-        </section>
+        </SidePane>
     }
     .into_any()
 }

@@ -36,10 +36,12 @@ struct Entry {
 
 pub async fn download(studio: Studio) -> Option<()> {
     studio.store.flush().await;
-    if studio.store.is_at_risk() {
+    let is_whole = !studio.store.workspace.read_untracked().has_unstored();
+    if !is_whole {
         shell::download_everything(&studio.store.workspace.read_untracked());
         toast("Some changes are not stored, so the open project comes as a file of its own.");
     }
+    studio.store.projects.read_untracked().first()?;
     let (mut projects, mut parts) = (Vec::new(), Vec::<(String, File)>::new());
     for project in studio.store.projects.get_untracked() {
         let Copied { records, archive, sandbox } = studio.store.copy_of(&project.id).await?;
@@ -67,6 +69,7 @@ pub async fn download(studio: Studio) -> Option<()> {
     let ((), archive) = packed.map_err(toast).ok()?;
     let now = js_sys::Date::now();
     files::download(&format!("schemawright-{}.zip", &browser::local_time(now)[..10]), &archive?);
+    is_whole.then_some(())?;
     preferences::set_last_backup(now);
     studio.backed_up.set(Some(now));
     toast(format!("Backed up {count}, with drafts, history and sandbox rows. Secret values stay in this browser."));

@@ -29,31 +29,35 @@ struct Found {
 #[component]
 pub fn ProblemsPage() -> impl IntoView {
     let studio = Studio::get();
-    let found = RwSignal::new(None::<Vec<Found>>);
+    let found = RwSignal::new(None::<Result<Vec<Found>, String>>);
     Effect::new(move || {
         studio.store.workspace.track();
         spawn_owned(async move {
             debounce().await;
-            found.set(find(studio).await.map_err(toast).ok());
+            found.set(Some(find(studio).await));
         });
     });
     let list = move || {
-        found.get().map(|found| match found.len() {
-            0 => view! { <p class="empty-state">"No model has a problem."</p> }.into_any(),
-            count => view! {
-                <ul class="problems everywhere" aria-label="Problems">
-                    {found.into_iter().take(SHOWN).map(|it| line(studio, it)).collect_view()}
-                    {(count > SHOWN).then(|| view! { <li class="hint">"Fix these to see the others."</li> })}
-                </ul>
+        found.get().map(|found| match found {
+            Err(why) => view! { <p class="summary bad">{why}</p> }.into_any(),
+            Ok(found) if found.is_empty() => view! { <p class="empty-state">"No model has a problem."</p> }.into_any(),
+            Ok(found) => {
+                let more = (found.len() > SHOWN).then(|| view! { <li class="hint">"Fix these to see the others."</li> });
+                view! {
+                    <ul class="problems everywhere" aria-label="Problems">
+                        {found.into_iter().take(SHOWN).map(|it| line(studio, it)).collect_view()}
+                        {more}
+                    </ul>
+                }
+                .into_any()
             }
-            .into_any(),
         })
     };
     view! {
         <section class="pane" aria-label="Problems">
             <div class="pane-heading">
                 <h1>"Problems"</h1>
-                <span class="hint" aria-live="polite">{move || found.read().as_ref().map(|it| counted(it.len(), "problem"))}</span>
+                <span class="hint" aria-live="polite">{move || found.read().iter().flatten().next().map(|it| counted(it.len(), "problem"))}</span>
             </div>
             {afresh(list)}
         </section>
@@ -118,8 +122,7 @@ async fn mend(studio: Studio, id: ModelId, wanted: Diagnostic) -> Option<()> {
     let problems = editor::check(studio, &id, &version).await.map_err(toast).ok()?;
     let problem =
         problems.into_iter().find(|it| (&it.diagnostic.path, it.diagnostic.code) == (&wanted.path, wanted.code))?;
-    let repaired = problem.repair?.edit.apply(version.text());
-    let version = Version::read(&text::format(&repaired).unwrap_or(repaired), Some(&version.identity));
+    let version = Version::read(&problem.repaired(version.text())?, Some(&version.identity));
     studio.store.edit(Edit::Draft { id: id.clone(), version, burst: None });
     if had_draft { Some(()) } else { editor::save(studio, id).await }
 }

@@ -11,7 +11,7 @@ use schemawright_workspace::{Edit, Entry};
 use crate::browser::{files, task};
 use crate::shell::{self, Handover, Link, Page, Studio};
 use crate::trial::{Data, Subject, TryPanel};
-use crate::widgets::{Icon, IconButton, afresh};
+use crate::widgets::{Icon, IconButton, afresh, SidePane};
 
 #[component]
 pub fn FolderPage(folder: Folder) -> impl IntoView {
@@ -141,11 +141,8 @@ fn TryAll(folder: StoredValue<Folder>, entries: Memo<Vec<Entry>>) -> impl IntoVi
         );
     };
     view! {
-        <section class="pane side" aria-label="Run">
-            <div class="pane-heading">
-                <h2>"Try this message type"</h2>
-            </div>
+        <SidePane title="Try this message type">
             <TryPanel subject data on_violation=show on_infer=infer attr:data-own-undo=true />
-        </section>
+        </SidePane>
     }
 }

@@ -5,7 +5,8 @@ use leptos::prelude::*;
 use schemawright_core::model::Model;
 use schemawright_core::payload::Address;
 
-use super::item_actions::{self, DropZone};
+use super::drag::DropZone;
+use super::item_actions;
 use super::item_row::ItemRow;
 use super::settings::Settings;
 use super::tree::{Line, Node, Tree};

@@ -47,7 +47,7 @@ fn Formulas(item: Item, answer: Answer<Vec<Transform>>) -> impl IntoView {
     };
     let result = move || match values.get() {
         Ok(values) => {
-            view! { <p class="fx-result">"is stored as " <strong>{values.last().cloned()}</strong></p> }.into_any()
+            view! { <p>"is stored as " <strong>{values.last().cloned()}</strong></p> }.into_any()
         }
         Err(why) => view! { <p class="field-problem">{why}</p> }.into_any(),
     };

@@ -1,9 +1,9 @@
-//! Adding, moving, duplicating and deleting items: by menu, by keyboard and by drag.
+//! Adding, moving, duplicating and deleting items: by menu and by keyboard.
 
 use icondata_lu as lu;
 use leptos::prelude::*;
 use schemawright_core::payload::{Address, Item, ItemType, Move};
-use web_sys::{DragEvent, KeyboardEvent};
+use web_sys::KeyboardEvent;
 
 use super::add_item;
 use super::tree::{Node, Tree};
@@ -35,7 +35,8 @@ pub fn menu(node: Node) -> Vec<Action> {
     let duplicate = Action::new("Duplicate", lu::LuCopy, move || duplicate(node)).hint("Alt D").in_new_group();
     let delete = Action::new("Delete", lu::LuTrash2, move || delete(node)).hint("Alt Delete");
     let others = [duplicate.enabled(works(&|root| root.duplicate(&address))), delete.enabled(!address.0.is_empty())];
-    moves.into_iter().chain(others).collect()
+    let settings = Action::new("Go to its settings", lu::LuSettings2, move || go_to_settings(node)).hint("Alt Enter");
+    moves.into_iter().chain(others).chain([settings.in_new_group()]).collect()
 }
 
 pub fn on_key(node: Node, index: usize, event: &KeyboardEvent) {
@@ -44,7 +45,9 @@ pub fn on_key(node: Node, index: usize, event: &KeyboardEvent) {
     match (event.alt_key(), direction, key.as_str()) {
         (true, Some(direction), _) if !moves_caret(event) => nudge(node, direction, &focused_field(event)),
         (true, _, "Delete") => delete(node),
-        (true, _, "d" | "D") => duplicate(node),
+        // On a Mac, Alt changes the character.
+        (true, ..) if event.code() == "KeyD" => duplicate(node),
+        (true, _, "Enter") => go_to_settings(node),
         (false, _, "Enter") if browser::is_typing(event) => {
             node.address.get().split().into_iter().for_each(|(parent, _)| task::spawn(add(node.tree, parent)));
         }
@@ -76,6 +79,12 @@ fn focused_field(event: &KeyboardEvent) -> String {
         .unwrap_or_else(|| "key".to_owned())
 }
 
+/// Tab would pass through the items below, and select each.
+fn go_to_settings(node: Node) {
+    let form = node.tree.viewport.element.get_untracked().and_then(|list| list.parent_element());
+    form.map(|form| browser::focus(&form, ".settings [data-path]"));
+}
+
 fn nudge(node: Node, direction: Move, field: &str) {
     node.tree.rearrange(field, |root| root.nudge(&node.address.get_untracked(), direction));
 }
@@ -99,64 +108,3 @@ fn delete(node: Node) {
     });
 }
 
-pub fn start_drag(node: Node, event: &DragEvent) {
-    if let Some((transfer, row)) = event.data_transfer().zip(browser::closest(event, "[role=row]")) {
-        // Firefox starts no drag without data.
-        transfer.set_data("application/x-schemawright-item", "item").unwrap_or_default();
-        transfer.set_effect_allowed("move");
-        transfer.set_drag_image(&row, 16, 16);
-    }
-    node.tree.dragged.set(Some(node.address.get()));
-}
-
-/// A container, a position in it, and how the line under the pointer shows that.
-type DropPlace = (Address, usize, &'static str);
-
-/// The upper half of a line means before its item; the lower, into it if it has room, or else after it.
-pub fn drop_place(node: Node, is_upper: bool) -> Option<DropPlace> {
-    let address = node.address.get();
-    match address.split() {
-        Some((parent, index)) if is_upper => Some((parent, index, "before")),
-        _ if node.with(Item::has_room)? => Some((address, 0, "into")),
-        beside => beside.map(|(parent, index)| (parent, index + 1, "after")),
-    }
-}
-
-/// A line that items can be dropped on.
-#[derive(Clone, Copy)]
-pub struct DropZone {
-    pub mark: RwSignal<Option<&'static str>>,
-    tree: Tree,
-    place: Callback<bool, Option<DropPlace>>,
-}
-
-impl DropZone {
-    /// `place` is told whether the pointer is in the upper half of the line.
-    pub fn new(tree: Tree, place: impl Fn(bool) -> Option<DropPlace> + Send + Sync + 'static) -> Self {
-        Self { mark: RwSignal::new(None), tree, place: Callback::new(place) }
-    }
-
-    pub fn over(self, event: &DragEvent) {
-        let mark = self.target(event).map(|(_, (.., mark))| mark);
-        if mark.is_some() {
-            event.prevent_default();
-        }
-        self.mark.set(mark);
-    }
-
-    pub fn drop(self, event: &DragEvent) {
-        self.mark.set(None);
-        if let Some((dragged, (parent, index, _))) = self.target(event) {
-            event.prevent_default();
-            self.tree.dragged.set(None);
-            self.tree.rearrange("actions", |root| root.move_to(&dragged, &parent, index));
-        }
-    }
-
-    fn target(self, event: &DragEvent) -> Option<(Address, DropPlace)> {
-        let (dragged, line) =
-            (self.tree.dragged.get()?, browser::closest(event, "[role=row]")?.get_bounding_client_rect());
-        let place = self.place.run(f64::from(event.client_y()) < line.top() + line.height() / 2.0)?;
-        self.tree.with_root(|root| root.can_move(&dragged, &place.0).then_some((dragged, place)))
-    }
-}

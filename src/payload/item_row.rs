@@ -5,9 +5,9 @@ use leptos::prelude::*;
 use schemawright_core::payload::{Item, ItemType, Setting};
 use strum::VariantArray;
 
-use super::item_actions::{self, DropZone};
+use super::drag::{self, DropZone};
 use super::tree::Node;
-use super::{TypeIcon, fx};
+use super::{TypeIcon, fx, item_actions};
 use crate::browser::task;
 use crate::widgets::{Checkbox, Choice, Icon, IconButton, TextInput, menu};
 
@@ -16,7 +16,7 @@ pub fn ItemRow(node: Node, index: usize) -> impl IntoView {
     let Node { tree, address } = node;
     let (r#type, parent) = (node.r#type(), Memo::new(move |_| node.parent_type()));
     let problem = node.problem(None);
-    let zone = DropZone::new(tree, move |is_upper| item_actions::drop_place(node, is_upper));
+    let zone = DropZone::new(tree, move |is_upper| drag::drop_place(node, is_upper));
     let is_placed = move || matches!(parent.get(), Some(ItemType::Object | ItemType::Tuple));
     let mark = move |is_marked| {
         if is_marked {
@@ -90,12 +90,12 @@ fn TypeCell(node: Node, r#type: Memo<ItemType>) -> impl IntoView {
     let is_open = Memo::new(move |_| !tree.is_collapsed(&address.read()));
     let options = ItemType::VARIANTS.iter().map(|&r#type| (r#type, r#type.short_label().to_owned())).collect();
     view! {
-        <div role="gridcell" class="type-cell">
+        <div role="gridcell">
             <span
                 class="grip"
                 title="Drag to move, or press Alt and an arrow key"
                 draggable=move || (!address.read().0.is_empty()).to_string()
-                on:dragstart=move |event| item_actions::start_drag(node, &event)
+                on:dragstart=move |event| drag::start(node, &event)
                 on:dragend=move |_| tree.dragged.set(None)
             >
                 <Icon icon=LuGripVertical />
@@ -155,7 +155,7 @@ fn KeyCell(node: Node, parent: Memo<Option<ItemType>>) -> impl IntoView {
 fn NameCell(node: Node, r#type: Memo<ItemType>) -> impl IntoView {
     let has_formulas = node.watch(|item| item.has(Setting::Transforms));
     view! {
-        <div role="gridcell" class="name-cell">
+        <div role="gridcell">
             <Show when=move || r#type.get().is_stored()>
                 <TextInput
                     value=node.watch(|item| item.name.clone())

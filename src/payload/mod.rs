@@ -1,6 +1,7 @@
 //! The editor of payload schemas: the item tree, and the panels that run it.
 
 mod add_item;
+mod drag;
 mod folder_page;
 mod form;
 mod fx;

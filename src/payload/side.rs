@@ -12,7 +12,7 @@ use crate::browser::task;
 use crate::editor::{Editing, JsonSchemaPanel, SqlPanel, Target};
 use crate::shell;
 use crate::trial::{self, Data, TryPanel};
-use crate::widgets::{Tabs, afresh, dialog};
+use crate::widgets::{afresh, dialog, TabbedSidePane};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Panel {
@@ -30,10 +30,7 @@ pub fn Side(editing: Editing, files: Vec<File>) -> impl IntoView {
     };
     let tabs = vec![(Panel::Try, "Try"), (Panel::Table, "Table"), (Panel::JsonSchema, "JSON Schema")];
     view! {
-        <section class="pane side" aria-label="Run">
-            <div class="pane-heading">
-                <Tabs label="Panel" tabs selected=panel />
-            </div>
+        <TabbedSidePane tabs selected=panel>
             <TryPanel
                 subject
                 data
@@ -46,7 +43,7 @@ pub fn Side(editing: Editing, files: Vec<File>) -> impl IntoView {
                 Panel::Table => view! { <SqlPanel editing script=Script::Tables dialect /> }.into_any(),
                 Panel::JsonSchema => view! { <JsonSchemaPanel editing /> }.into_any(),
             })}
-        </section>
+        </TabbedSidePane>
     }
 }
 

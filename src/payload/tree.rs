@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use schemawright_core::payload::{Address, Item, ItemType};
 
 use crate::browser;
-use crate::editor::Editing;
+use crate::editor::{Editing, Root};
 use crate::widgets::Viewport;
 
 #[derive(Clone, Copy)]
@@ -55,7 +55,7 @@ impl Tree {
     }
 
     pub fn with_root<T>(self, read: impl FnOnce(&Item) -> Option<T>) -> Option<T> {
-        read(&self.editing.version.read().schema()?.root)
+        read(&self.editing.version.try_read()?.schema()?.root)
     }
 
     pub fn change<T>(self, field: Option<String>, change: impl FnOnce(&mut Item) -> Option<T>) -> Option<T> {
@@ -95,7 +95,7 @@ impl Tree {
 
     /// Focuses a field of the line at `index`, once that has been drawn.
     pub fn focus(self, index: usize, field: &str) {
-        let field = format!("[data-field='{field}']");
+        let (field, setting) = (format!("[data-field='{field}']"), format!(".settings [data-path='/{field}']"));
         leptos::task::spawn_local(async move {
             // The first turn lets the list grow, and the second lets it draw the line that it has scrolled to.
             browser::task::settle().await;
@@ -107,7 +107,7 @@ impl Tree {
             };
             let line = format!("[data-line='{index}']");
             let candidates =
-                [format!("{line} {field}"), format!(".settings {field}"), format!("{line} :is(select, button.add)")];
+                [format!("{line} {field}"), setting, format!("{line} :is(select, button.add)")];
             // Focusing the line first scrolls it into view, even if the field is in the settings.
             browser::focus(&form, &candidates[2]);
             let _ = candidates.iter().any(|selector| browser::focus(&form, selector));
@@ -143,21 +143,38 @@ impl Node {
     }
 
     pub fn change_in_tree(self, field: Option<&str>, change: impl FnOnce(&mut Item, &Address) -> Option<()>) {
-        let address = self.address.get_untracked();
+        let Some(address) = self.address.try_get_untracked() else { return };
         self.tree.change(field.map(|field| format!("{field} {address:?}")), |root| change(root, &address));
     }
 
     /// The first problem of the item or, given a `field`, of that field.
     pub fn problem(self, field: Option<&'static str>) -> Memo<Option<String>> {
-        Memo::new(move |_| {
-            let (checked, address) = (self.tree.editing.checked.get()?, self.address.get());
-            let mut diagnostics = checked.problems.iter().map(|problem| &problem.diagnostic);
-            let found = diagnostics.find(|diagnostic| {
-                field.is_none_or(|field| diagnostic.path.last_key() == Some(field))
-                    && Address::enclosing(&diagnostic.path).as_ref() == Some(&address)
-            });
-            found.map(|diagnostic| diagnostic.message.clone())
-        })
+        Memo::new(move |_| self.first_problem(field))
+    }
+
+    fn first_problem(self, field: Option<&str>) -> Option<String> {
+        let (checked, address) = (self.tree.editing.checked.get()?, self.address.get());
+        let found = checked.problems.iter().map(|problem| &problem.diagnostic).find(|diagnostic| {
+            field.is_none_or(|field| diagnostic.path.last_key() == Some(field))
+                && Address::enclosing(&diagnostic.path).as_ref() == Some(&address)
+        });
+        found.map(|diagnostic| diagnostic.message.clone())
+    }
+}
+
+impl Root for Node {
+    type Whole = Item;
+
+    fn read_whole<T>(self, read: impl FnOnce(&Item) -> Option<T>) -> Option<T> {
+        self.with(read)?
+    }
+
+    fn change_whole(self, field: Option<String>, change: impl FnOnce(&mut Item) -> Option<()>) {
+        self.change_in_tree(field.as_deref(), |root, address| change(root.get_mut(address)?));
+    }
+
+    fn problem_at(self, pointer: &str) -> Option<String> {
+        self.first_problem(pointer.strip_prefix('/'))
     }
 }
 

@@ -7,7 +7,7 @@ use schemawright_core::model::Kind;
 use schemawright_workspace::{ModelId, Workspace};
 use strum::VariantArray;
 use wasm_bindgen::JsCast;
-use web_sys::{HtmlElement, KeyboardEvent};
+use web_sys::{Element, HtmlElement, KeyboardEvent};
 
 use super::{Page, Studio, download, example, folders, palette, projects};
 use crate::browser::{self, preferences, task};
@@ -27,6 +27,7 @@ pub enum Command {
     Undo,
     Redo,
     Palette,
+    NextPane,
     Diagram,
     History,
     Problems,
@@ -68,6 +69,7 @@ impl Command {
             Self::Undo => ("Undo", lu::LuUndo2, Some("Z")),
             Self::Redo => ("Redo", lu::LuRedo2, Some("Shift Z")),
             Self::Palette => ("Commands and shortcuts", lu::LuSearch, Some("K")),
+            Self::NextPane => ("Go to the next pane", lu::LuColumns3, Some(".")),
             Self::Diagram => ("Diagram", lu::LuNetwork, None),
             Self::History => ("History", lu::LuHistory, None),
             Self::Problems => ("Problems", lu::LuListChecks, None),
@@ -150,6 +152,7 @@ impl Command {
             (Self::Undo, _) => show_changed(studio, studio.store.undo()),
             (Self::Redo, _) => show_changed(studio, studio.store.redo()),
             (Self::Palette, _) => task::spawn(palette::open(studio)),
+            (Self::NextPane, _) => drop(focus_next_pane()),
             (Self::Diagram, _) => studio.go(Page::Overview(Overview::Diagram)),
             (Self::History, _) => studio.go(Page::Overview(Overview::History)),
             (Self::Problems, _) => studio.go(Page::Overview(Overview::Problems)),
@@ -217,4 +220,12 @@ fn show_changed(studio: Studio, changed: Option<ModelId>) {
 
 fn choose_file() {
     document().get_element_by_id(OPEN_FILE_INPUT).inspect(|input| input.unchecked_ref::<HtmlElement>().click());
+}
+
+fn focus_next_pane() -> Option<Element> {
+    let panes = document().query_selector_all(".navigation, main :is(.pane, .welcome)").ok()?;
+    let panes: Vec<Element> = panes.values().into_iter().flatten().map(JsCast::unchecked_into).collect();
+    let after = panes.iter().position(|pane| pane.matches(":focus-within") == Ok(true)).map_or(0, |own| own + 1);
+    let first = ":is(a, button, input, textarea):not(:disabled, [tabindex='-1'])";
+    panes.iter().cycle().skip(after).take(panes.len()).find(|pane| browser::focus(pane, first)).cloned()
 }

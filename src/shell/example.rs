@@ -7,7 +7,7 @@ use schemawright_core::tabular::Format;
 use schemawright_worker::Errand;
 use schemawright_workspace::{DEFAULT_NAME, Workspace};
 
-use super::{Studio, open};
+use super::{Studio, ours};
 use crate::browser::{self, files};
 use crate::widgets::toast;
 
@@ -21,7 +21,7 @@ pub async fn open(studio: Studio) -> Option<()> {
     if !is_unused(&store.workspace.read_untracked()) {
         studio.switch_to(browser::unique_id()).await?;
     }
-    open::ours(studio, PROJECT).await?;
+    ours(studio, PROJECT).await?;
     let table = store.workspace.read_untracked().entries().into_iter().find(|it| it.identity.kind() == Kind::Table)?;
     let view = View { table: table.identity, shows_deleted: false, language: String::new(), user: String::new(), offset: 0 };
     let load = || Some(Errand::Perform(Box::new((view.clone(), Action::Load(vec!["plant.sql".to_owned()], Format::default())))));

@@ -5,9 +5,11 @@ mod download;
 mod example;
 mod folders;
 mod header;
+mod inference;
 mod keeping;
 mod navigation;
 mod open;
+mod own_files;
 mod palette;
 mod projects;
 mod rescue;
@@ -26,10 +28,9 @@ pub use self::folders::{
     ask_identity, delete_model, duplicate_model, new_message_type, new_model, new_schema, start_model,
 };
 pub use self::navigation::icon;
-pub use self::open::{
-    add, as_samples, errors_of, import_models, infer, is_small, offer_inference, open_inferred, or_tell, ours,
-    read_all, separate, text_of,
-};
+pub use self::inference::{as_samples, infer, is_small, offer_inference, open_inferred};
+pub use self::open::{or_tell, text_of};
+pub use self::own_files::{add, errors_of, import_models, ours, read_all, separate};
 pub use self::route::{Link, Page, Route};
 pub use self::studio::{Handover, Pane, Studio};
 use crate::browser::{self, files, preferences, task};

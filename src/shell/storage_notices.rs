@@ -24,7 +24,7 @@ pub fn StorageNotices() -> impl IntoView {
             <Notice tone=Tone::Error>
                 <p>{why} " Your changes stay in this tab's memory: download them before you close it."</p>
                 <button on:click=move |_| download::download_everything(&studio.store.workspace.read_untracked())>"Download my work"</button>
-                <button on:click=move |_| spawn_local(studio.store.flush())>"Try again"</button>
+                <button on:click=move |_| spawn_local(studio.store.try_again())>"Try again"</button>
             </Notice>
         }
         .into_any(),

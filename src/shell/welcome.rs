@@ -8,7 +8,7 @@ use schemawright_core::wording::counted;
 use schemawright_worker::{Check, Content, Infer};
 
 use super::commands::Command;
-use super::{Studio, folders, open};
+use super::{Studio, folders, inference, open, own_files};
 use crate::browser::task::{self, debounce, spawn_owned};
 use crate::browser::{files, worker};
 use crate::widgets::{Icon, Notes, TextArea};
@@ -104,7 +104,7 @@ async fn recognise(text: String) -> Result<Recognised, String> {
             let problems =
                 worker::run(Check { text: text::take_secrets(&text, String::new).0, surroundings: None }).await?;
             let sentence = format!("Recognised a Schemawright {kind}, with {}.", counted(problems.len(), "problem"));
-            (sentence, problems.into_iter().map(open::located).collect(), action)
+            (sentence, problems.into_iter().map(own_files::located).collect(), action)
         }
         Content::Described(source) => (format!("Recognised {}.", source.label()), Vec::new(), "Preview the import"),
         Content::Rows | Content::Backup => {
@@ -112,7 +112,7 @@ async fn recognise(text: String) -> Result<Recognised, String> {
         }
         Content::Messages => {
             let inferred = worker::run_on(Infer { stem: String::new(), framing: None }, &[file], |_| ()).await?;
-            (open::recognition(&inferred), inferred.notes, "Infer a schema")
+            (inference::recognition(&inferred), inferred.notes, "Infer a schema")
         }
     };
     Ok(Recognised { sentence, notes, action: Some(action) })
@@ -122,7 +122,7 @@ async fn take_in(studio: Studio, text: String) -> Option<()> {
     let data = vec![files::from_text("", &text)];
     match open::or_tell(open::recognise(&data[0]).await).await? {
         Content::Messages => {
-            open::open_inferred(studio, &folders::current(studio), open::infer(&data, None).await?, data).await
+            inference::open_inferred(studio, &folders::current(studio), inference::infer(&data, None).await?, data).await
         }
         content => open::take_in(studio, content, data).await,
     }

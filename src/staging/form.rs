@@ -9,7 +9,8 @@ use schemawright_core::table::FieldColumn;
 use schemawright_core::tabular::{DecimalMark, Format, Separator};
 use schemawright_core::value::DateOrder;
 
-use super::repairs::{self, Preview};
+use super::preview::Preview;
+use super::repairs;
 use super::{Desk, rules, warehouse};
 use crate::browser::task;
 use crate::editor::{Editing, FieldGrid, Part, inputs, part};

@@ -4,6 +4,7 @@ mod desk;
 mod form;
 mod history;
 mod import;
+mod preview;
 mod repairs;
 mod rules;
 mod trial;
@@ -18,7 +19,7 @@ use web_sys::File;
 use self::desk::Desk;
 use crate::editor::kinds::Views;
 use crate::editor::{Editing, ModelList, Part};
-use crate::widgets::{Choice, Tabs, afresh};
+use crate::widgets::{Choice, afresh, TabbedSidePane};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Panel {
@@ -44,13 +45,10 @@ fn side(editing: Editing, _: Vec<File>) -> AnyView {
         Panel::Warehouse => view! { <warehouse::Panel editing engine /> }.into_any(),
     };
     view! {
-        <section class="pane side" aria-label="Run">
-            <div class="pane-heading">
-                <Tabs label="Panel" tabs=vec![(Panel::Try, "Try"), (Panel::History, "History"), (Panel::Warehouse, "Warehouse")] selected=panel />
-            </div>
+        <TabbedSidePane tabs=vec![(Panel::Try, "Try"), (Panel::History, "History"), (Panel::Warehouse, "Warehouse")] selected=panel>
             <trial::Panel editing desk attr:hidden=move || panel.get() != Panel::Try />
             {afresh(other)}
-        </section>
+        </TabbedSidePane>
     }
     .into_any()
 }

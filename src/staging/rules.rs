@@ -6,7 +6,6 @@ use schemawright_core::staging::{Action, Handling, Parent, Staging, StagingEntit
 use schemawright_core::table::Field;
 use strum::VariantArray;
 
-use super::repairs::expression;
 use crate::editor::{Part, inputs, part};
 
 pub fn field_names(entity: Part<StagingEntity>, is_wanted: fn(&Field) -> bool) -> Memo<Vec<String>> {
@@ -17,33 +16,15 @@ pub fn field_names(entity: Part<StagingEntity>, is_wanted: fn(&Field) -> bool) -
 
 pub fn rules(model: Part<Staging>, entity: Part<StagingEntity>) -> AnyView {
     let fields = field_names(entity, |_| true);
-    let heading =
-        view! { <h2>"Primary key"</h2> {inputs::hint("Its fields are mandatory. The later of two rows is reported.")} };
-    let primary = view! { <div class="inputs">{inputs::names("Primary key fields", part!(entity.primary_key as "primaryKey"), fields)}</div> };
-    let alternate = inputs::list(
-        ["Alternate keys", "A row with an empty part is not compared.", "Add alternate key"],
-        part!(entity.unique_keys as "uniqueKeys"),
-        move |key| {
-            (inputs::names("Fields", part!(key.fields), fields), inputs::text("Name", "optional", part!(key.name)))
-                .into_any()
-        },
-    );
-    let checks = inputs::list(
-        ["Checks", "Conditions in SQL on a value or a record.", "Add check"],
-        part!(entity.checks),
-        |check| {
-            (
-                expression("Condition", "price >= 0", part!(check.expression)),
-                inputs::text("Name", "optional", part!(check.name)),
-            )
-                .into_any()
-        },
-    );
+    let about = "Its fields are mandatory. The later of two rows is reported.";
+    let primary = inputs::primary_key(about, part!(entity.primary_key as "primaryKey"), fields);
+    let words = ["Alternate keys", "A row with an empty part is not compared.", "Add alternate key"];
+    let alternate = inputs::keys(words, part!(entity.unique_keys as "uniqueKeys"), fields);
     let parents =
         inputs::list(["Parents", "Across the files of a delivery.", "Add parent"], part!(entity.parents), move |it| {
             parent(model, it, fields)
         });
-    (inputs::group("Primary key", heading.into_any(), primary.into_any()), alternate, checks, parents).into_any()
+    (primary, alternate, inputs::checks(part!(entity.checks)), parents).into_any()
 }
 
 fn parent(model: Part<Staging>, parent: Part<Parent>, fields: Memo<Vec<String>>) -> AnyView {

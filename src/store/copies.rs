@@ -21,7 +21,9 @@ pub struct Copied {
 impl Store {
     pub async fn copy_of(self, project: &str) -> Option<Copied> {
         self.with_database(async |database| {
-            let sandbox = database.sandbox(project).await?.map(|it| it.bytes);
+            let is_open = self.project.read_untracked().as_deref() == Some(project);
+            let unstored = self.unstored_sandbox.get_untracked().filter(|_| is_open).map(|it| it.sandbox);
+            let sandbox = unstored.or(database.sandbox(project).await?).map(|it| it.bytes);
             Ok(Copied {
                 records: database.records(project).await?,
                 archive: database.archived(project).await?,

@@ -127,6 +127,22 @@ impl Store {
         link.other_tabs.set_onmessage(Some(on_message.into_js_value().unchecked_ref()));
     }
 
+    /// After a failure, which may have been of opening the database, of reading the project or of writing it.
+    pub async fn try_again(self) {
+        if self.link.get_value().database.lock().await.is_err() {
+            self.connect().await;
+        }
+        self.refresh().await;
+        self.flush().await;
+    }
+
+    /// Waits for the first project, which takes as long as another tab holds the database.
+    pub async fn opened(self) {
+        while self.project.read_untracked().is_none() {
+            task::sleep(10).await;
+        }
+    }
+
     /// The one entry point for edits. Returns the models that an import or a fork brought in.
     pub fn edit(self, edit: Edit) -> Vec<ModelId> {
         self.change(|workspace| workspace.apply(edit))

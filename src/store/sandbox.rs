@@ -2,7 +2,8 @@
 //! first, in which case the errand is run again on what that tab left.
 
 use leptos::prelude::*;
-use schemawright_worker::{Errand, Reply, UseSandbox};
+use schemawright_worker::{Errand, Reply, UseSandbox, Worker};
+use scopeguard::ScopeGuard;
 use web_sys::{Blob, File};
 
 use super::Store;
@@ -14,11 +15,12 @@ pub struct Unstored {
     pub why: String,
     /// The revision in storage that this was made from.
     base: String,
-    sandbox: StoredSandbox,
+    pub(super) sandbox: StoredSandbox,
 }
 
 impl Store {
     /// `errand` is asked only once those before it are done. The models are the saved ones, unless others are given.
+    /// Dropping the future cancels it.
     pub async fn use_sandbox(
         self,
         models: Option<String>,
@@ -40,7 +42,11 @@ impl Store {
                 errand,
             };
             let stored = current.map_or_else(|| files::from_text("", ""), |it| files::from_blob(&it.bytes));
-            let (reply, blob) = worker::exchange(job, &[&[stored], data].concat(), |_| ()).await?;
+            // SQLite cannot be asked to stop, and a query that never ends would keep the worker from everything else.
+            let running = scopeguard::guard(Worker::Database, worker::stop);
+            let replied = worker::exchange(job, &[&[stored], data].concat(), |_| ()).await;
+            ScopeGuard::into_inner(running);
+            let (reply, blob) = replied?;
             match blob {
                 Some(bytes) if !is_download => {
                     if self.keep_sandbox(&project, base, StoredSandbox { revision, bytes }).await {

@@ -18,13 +18,12 @@ const CIPHER: &str = "AES-GCM";
 const WEEK_MILLIS: f64 = 7.0 * 24.0 * 3_600_000.0;
 
 impl Store {
-    /// An empty value is not kept.
-    pub fn keep_secrets(self, secrets: Vec<Secret>) {
-        let Some(project) = self.project.get_untracked().filter(|_| !secrets.is_empty()) else { return };
+    /// Says whether there is any that will be kept. An empty value is not.
+    pub fn keep_secrets(self, secrets: Vec<Secret>) -> bool {
+        let Some(project) = self.project.get_untracked().filter(|_| !secrets.is_empty()) else { return false };
         if !window().is_secure_context() {
-            return toast(
-                "Secret values cannot be kept: the browser encrypts only for pages served over HTTPS or from localhost.",
-            );
+            toast("Secret values cannot be kept: the browser encrypts only for pages served over HTTPS or from localhost.");
+            return false;
         }
         self.set_status.maybe_update(|status| (*status == Status::Stored).then(|| *status = Status::Writing).is_some());
         let link = self.link.get_value();
@@ -49,6 +48,7 @@ impl Store {
             }
             self.secrets.notify();
         });
+        true
     }
 
     /// None if this browser does not have it.

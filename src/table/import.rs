@@ -13,7 +13,7 @@ use web_sys::File;
 use crate::browser::{files, worker};
 use crate::shell::{self, Handover, Studio, or_tell};
 use crate::widgets::dialog::{self, Answer};
-use crate::widgets::{Account, Checkbox, Choice, FileButton, TextArea, toast, with_progress};
+use crate::widgets::{Account, Checkbox, Choice, FileButton, TextArea, toast, with_progress, Switch};
 
 /// How many suggestions get a switch of their own.
 const SUGGESTIONS_SHOWN: usize = 100;
@@ -123,7 +123,7 @@ fn Preview(preview: SqlPreview, answer: Answer<Decision>) -> impl IntoView {
             {offers}
         </div>
         <div class="dialog-buttons">
-            {has_rows.then(|| view! { <label class="switch"><Checkbox checked=with_rows on_change=move |is_on| with_rows.set(is_on) /> "Load its rows into the sandbox"</label> })}
+            {has_rows.then(|| view! { <Switch label="Load its rows into the sandbox" checked=with_rows /> })}
             <span class="spacer"></span>
             <button on:click=move |_| answer.cancel()>"Cancel"</button>
             <button class="primary" autofocus disabled=tables.is_empty() on:click=add>"Add to the project"</button>

@@ -11,13 +11,9 @@ use crate::widgets::afresh;
 
 pub fn keys(table: Part<Table>) -> AnyView {
     let fields = field_names(table);
-    let heading = view! { <h2>"Primary key"</h2> {inputs::hint("With this or a unique key, the table is writable.")} };
-    let primary = view! { <div class="inputs">{inputs::names("Primary key fields", part!(table.primary_key as "primaryKey"), fields)}</div> };
-    let unique =
-        inputs::list(["Unique keys", "", "Add unique key"], part!(table.unique_keys as "uniqueKeys"), move |key| {
-            (inputs::names("Fields", part!(key.fields), fields), inputs::text("Name", "optional", part!(key.name)))
-                .into_any()
-        });
+    let about = "With this or a unique key, the table is writable.";
+    let primary = inputs::primary_key(about, part!(table.primary_key as "primaryKey"), fields);
+    let unique = inputs::keys(["Unique keys", "", "Add unique key"], part!(table.unique_keys as "uniqueKeys"), fields);
     let indexes = inputs::list(["Indexes", "", "Add index"], part!(table.indexes), move |index| {
         (
             inputs::names("Fields", part!(index.fields), fields),
@@ -28,16 +24,7 @@ pub fn keys(table: Part<Table>) -> AnyView {
         )
             .into_any()
     });
-    let checks = inputs::list(
-        ["Checks", "Conditions in SQL that each row must meet.", "Add check"],
-        part!(table.checks),
-        |check| {
-            let condition = inputs::text("Condition", "amount >= 0", part!(check.expression));
-            (view! { <div class="wide">{condition}</div> }, inputs::text("Name", "optional", part!(check.name)))
-                .into_any()
-        },
-    );
-    (inputs::group("Primary key", heading.into_any(), primary.into_any()), unique, indexes, checks).into_any()
+    (primary, unique, indexes, inputs::checks(part!(table.checks))).into_any()
 }
 
 pub fn relations(table: Part<Table>) -> AnyView {

@@ -19,7 +19,7 @@ use self::form::Form;
 use self::overview::TablesPage;
 use crate::editor::kinds::Views;
 use crate::editor::{Editing, Part, SqlPanel};
-use crate::widgets::{Tabs, afresh};
+use crate::widgets::{afresh, TabbedSidePane};
 
 pub fn views() -> Views {
     Views {
@@ -36,13 +36,10 @@ fn Side(editing: Editing, files: Vec<File>) -> impl IntoView {
     let dialect = RwSignal::new(likely_dialect(editing.version.get_untracked().table()));
     let tabs = vec![(None, "Try"), (Some(Script::Tables), "SQL"), (Some(Script::Statements), "Statements")];
     view! {
-        <section class="pane side" aria-label="Run">
-            <div class="pane-heading">
-                <Tabs label="Panel" tabs selected=script />
-            </div>
+        <TabbedSidePane tabs selected=script>
             <sandbox::Panel editing files attr:hidden=move || script.get().is_some() attr:data-own-undo=true />
             {afresh(move || script.get().map(|script| view! { <SqlPanel editing script dialect /> }))}
-        </section>
+        </TabbedSidePane>
     }
 }
 

@@ -13,7 +13,7 @@ use super::likely_dialect;
 use super::sync::Twins;
 use crate::browser::{task, worker};
 use crate::shell::{self, Link, Page, Studio};
-use crate::widgets::{DialectChoice, ExportView, Icon, Tabs, Viewport, Windowed, afresh};
+use crate::widgets::{DialectChoice, ExportView, Icon, Viewport, Windowed, afresh, TabbedSidePane};
 
 #[component]
 pub fn TablesPage() -> impl IntoView {
@@ -94,14 +94,11 @@ fn AllSql() -> impl IntoView {
     });
     let file_name = Signal::derive(move || format!("{}.sql", workspace.read().name()));
     view! {
-        <section class="pane side" aria-label="Run">
-            <div class="pane-heading">
-                <Tabs label="Panel" tabs=vec![(Script::Tables, "SQL"), (Script::Statements, "Statements")] selected=script />
-            </div>
+        <TabbedSidePane tabs=vec![(Script::Tables, "SQL"), (Script::Statements, "Statements")] selected=script>
             <ExportView export file_name>
                 <DialectChoice dialect />
                 <span class="hint">"All saved tables"</span>
             </ExportView>
-        </section>
+        </TabbedSidePane>
     }
 }

@@ -63,6 +63,18 @@ impl Data {
         }
     }
 
+    /// Adds messages, one a line, to the samples, which may be an array. Says whether they are kept.
+    pub fn append(self, lines: &str) -> bool {
+        let Some(samples) = self.samples.try_get_untracked() else { return false };
+        let all = match samples.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).map(str::trim) {
+            Some("") => format!("{}\n", lines.trim_end()),
+            // Messages that are arrays themselves come one a line, like any others.
+            Some(items) if !lines.starts_with('[') => format!("[{items},\n{}]\n", lines.trim_end().replace('\n', ",\n")),
+            _ => format!("{}\n{}\n", samples.trim_end(), lines.trim_end()).trim_start().to_owned(),
+        };
+        !self.overflow(&all) && self.keep.try_run(all).is_some()
+    }
+
     /// Text that is too long to keep is tried as a file. Says whether it was.
     pub fn overflow(self, text: &str) -> bool {
         let is_too_long = text.len() > SAMPLES_LIMIT as usize;
@@ -83,10 +95,9 @@ impl Data {
                 Export { project, target: Target::Examples, options: Options { count: EXAMPLES, seed, entity: None } };
             examples += &worker::run(job).await.map_err(toast).ok()?.value;
         }
-        let kept = self.samples.try_get_untracked()?;
-        self.choose(Vec::new());
-        self.enter([kept.trim_end(), &examples].join("\n").trim_start().to_owned());
-        Some(())
+        self.chosen.try_set(Vec::new());
+        self.framing.try_set(None);
+        self.append(&examples).then_some(())
     }
 
     async fn keep_file(self) -> Option<()> {

@@ -16,7 +16,7 @@ pub use self::data::Data;
 pub use self::of_model::of_model;
 pub use self::run::Subject;
 use self::run::{Run, State};
-use crate::widgets::{Choice, DropTarget, Violations};
+use crate::widgets::{Choice, DropTarget, RunSummary, Violations};
 
 #[component]
 pub fn TryPanel(
@@ -48,7 +48,6 @@ pub fn TryPanel(
 
 #[component]
 fn Summary(run: Run) -> impl IntoView {
-    let is_running = Memo::new(move |_| run.state.get() == State::Running);
     let invalid = move || {
         run.result.read().as_ref().filter(|_| run.state.get() == State::Done).map(|result| result.report.invalid)
     };
@@ -56,26 +55,20 @@ fn Summary(run: Run) -> impl IntoView {
         State::NoData => "Messages are checked here as you edit.".to_owned(),
         State::Running => "Checking…".to_owned(),
         State::Cancelled => "Cancelled.".to_owned(),
-        State::Stopped(why) => why,
+        State::Unfit(why) => why.to_owned(),
+        State::Failed(why) => why,
         State::Done => run.result.read().as_ref().map(|result| result.report.summary()).unwrap_or_default(),
     };
     view! {
-        <div
-            class="summary"
-            class:good=move || invalid() == Some(0)
-            class:bad=move || invalid().is_some_and(|invalid| invalid != 0)
-        >
-            <p role="status">{sentence}</p>
-            <Show when=move || is_running.get()>
-                <progress aria-label="Checked so far" value=run.progress></progress>
-                <button aria-label="Cancel the run" on:click=move |_| run.cancel()>
-                    "Cancel"
-                </button>
-            </Show>
-            <Show when=move || run.state.get() == State::Cancelled>
-                <button on:click=move |_| run.again()>"Run again"</button>
-            </Show>
-        </div>
+        <RunSummary
+            sentence=Signal::derive(sentence)
+            tone=Signal::derive(move || invalid().map_or("", |invalid| if invalid == 0 { "good" } else { "bad" }))
+            progress=Signal::derive(move || (run.state.get() == State::Running).then(|| run.progress.get()))
+            can_cancel=true
+            can_repeat=Signal::derive(move || matches!(run.state.get(), State::Cancelled | State::Failed(_)))
+            on_cancel=move |()| run.cancel()
+            on_repeat=move |()| run.again()
+        />
     }
 }
 

@@ -9,6 +9,7 @@ use crate::editor::Editing;
 
 pub fn of_model(editing: Editing, files: Vec<File>) -> (Memo<Subject>, Data) {
     let subject = Memo::new(move |_| match (editing.fresh_check(), editing.sound_project()) {
+        (None, _) if editing.failure.read().is_some() => Subject::Unfit("The schema could not be checked."),
         (None, _) => Subject::Checking,
         (_, None) => Subject::Unfit("Fix the schema's errors to run it."),
         (_, Some(project)) => Subject::Schemas(vec![project]),

@@ -25,7 +25,8 @@ pub enum State {
     NoData,
     Running,
     Cancelled,
-    Stopped(String),
+    Unfit(&'static str),
+    Failed(String),
     Done,
 }
 
@@ -64,7 +65,7 @@ impl Run {
                 }
                 _ if is_cancelled => State::Cancelled,
                 Subject::Checking => State::Running,
-                Subject::Unfit(why) => State::Stopped(why.to_owned()),
+                Subject::Unfit(why) => State::Unfit(why),
                 Subject::Schemas(schemas) => {
                     spawn_owned(
                         run.perform(Try { schemas, files: files.iter().map(File::name).collect(), framing }, files),
@@ -87,7 +88,7 @@ impl Run {
 
     async fn perform(self, job: Try, files: Vec<File>) {
         let outcome = worker::run_on(job.clone(), &files, |fraction| self.progress.set(fraction)).await;
-        self.state.set(outcome.as_ref().map_or_else(|why| State::Stopped(why.clone()), |_| State::Done));
+        self.state.set(outcome.as_ref().map_or_else(|why| State::Failed(why.clone()), |_| State::Done));
         self.result.set(outcome.ok().map(Arc::new));
         self.job.set_value(Some(job));
     }

@@ -60,9 +60,9 @@ pub async fn overlay<T: 'static>(
     let dialog: HtmlDialogElement = body.last_element_child()?.unchecked_into();
     dialog.show_modal().unwrap_throw();
     place(&dialog);
-    let answer = answered.await.ok().flatten();
-    dialog.close();
-    answer
+    // Closing gives the focus back, also when the question is dropped unanswered.
+    let _open = scopeguard::guard(dialog, |dialog| dialog.close());
+    answered.await.ok().flatten()
 }
 
 pub fn cancel_all() {

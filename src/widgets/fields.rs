@@ -1,7 +1,7 @@
 //! Form fields. Each shows a signal and reports what the user enters; none holds state of its own.
 
 use leptos::prelude::*;
-use web_sys::Event;
+use web_sys::{Event, HtmlSelectElement};
 
 #[component]
 pub fn Labelled(label: &'static str, children: Children, #[prop(optional)] wide: bool) -> impl IntoView {
@@ -80,6 +80,17 @@ pub fn Checkbox(#[prop(into)] checked: Signal<bool>, #[prop(into)] on_change: Ca
     }
 }
 
+/// A checkbox for a setting of the view.
+#[component]
+pub fn Switch(label: &'static str, checked: RwSignal<bool>) -> impl IntoView {
+    view! {
+        <label class="switch">
+            <Checkbox checked on_change=move |is_on| checked.set(is_on) />
+            {label}
+        </label>
+    }
+}
+
 /// A drop-down list of values, each with a label of its own.
 #[component]
 pub fn Choice<T: Copy + PartialEq + Send + Sync + 'static>(
@@ -93,8 +104,8 @@ pub fn Choice<T: Copy + PartialEq + Send + Sync + 'static>(
     });
     let list = list.collect_view();
     let choose = move |event| {
-        let label = event_target_value(&event);
-        options.iter().filter(|option| option.1 == label).for_each(|&(option, _)| on_change.run(option));
+        let index = usize::try_from(event_target::<HtmlSelectElement>(&event).selected_index());
+        index.ok().and_then(|index| options.get(index)).inspect(|&&(option, _)| on_change.run(option));
     };
     view! { <select on:change=choose>{list}</select> }
 }

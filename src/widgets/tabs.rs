@@ -20,8 +20,10 @@ pub fn Tabs<T: Copy + PartialEq + Send + Sync + 'static>(
             _ => return,
         };
         let next = (values.iter().position(|&value| value == selected.get()).unwrap_or(0) + step) % values.len();
-        selected.set(values[next]);
-        list.get().map(|list| browser::focus(&list, &format!("button:nth-of-type({})", next + 1)));
+        // A tab that the stylesheet hides takes no focus.
+        if list.get().is_some_and(|list| browser::focus(&list, &format!("button:nth-of-type({})", next + 1))) {
+            selected.set(values[next]);
+        }
     };
     let tab = move |(value, name): (T, &'static str)| {
         view! {

@@ -7,7 +7,7 @@ use futures::StreamExt;
 use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
-use web_sys::{MessageEvent, Worker, WorkerOptions};
+use web_sys::{Event, MessageEvent, Worker, WorkerOptions};
 
 use crate::Worker as Which;
 
@@ -105,7 +105,11 @@ fn start(which: Which) -> Worker {
     let on_message = Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| {
         with_link(which, |link| link.receive(event.data().unchecked_into()));
     });
-    let on_error = Closure::<dyn Fn()>::new(move || stop(which));
+    let on_error = Closure::<dyn Fn(Event)>::new(move |event: Event| {
+        // It would rise to the page as an error of the helper's leader, which can do without it.
+        matches!(which, Which::Helper(_)).then(|| event.prevent_default());
+        stop(which);
+    });
     worker.set_onmessage(Some(on_message.into_js_value().unchecked_ref()));
     worker.set_onerror(Some(on_error.into_js_value().unchecked_ref()));
     worker

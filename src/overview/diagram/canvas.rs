@@ -72,7 +72,10 @@ fn measure(element: &web_sys::HtmlElement, board: Board) {
             board.fit();
         }
     });
-    web_sys::ResizeObserver::new(on_resize.into_js_value().unchecked_ref()).unwrap_throw().observe(element);
+    let observer = web_sys::ResizeObserver::new(on_resize.into_js_value().unchecked_ref()).unwrap_throw();
+    observer.observe(element);
+    // It goes with the view's other values.
+    StoredValue::new_local(scopeguard::guard(observer, |observer| observer.disconnect()));
 }
 
 fn in_view(drawing: &Drawing, window: Rect, sight: Sight) -> String {

@@ -15,7 +15,7 @@ use super::{Side, restore};
 use crate::browser::task::{self, spawn_owned};
 use crate::browser::worker;
 use crate::shell::{self, Studio};
-use crate::widgets::{Checkbox, Choice, ExportView, Icon, Notice, Tabs, Tone, afresh};
+use crate::widgets::{Choice, ExportView, Icon, Notice, Tabs, Tone, afresh, Switch};
 
 const SHOWN: usize = 300;
 
@@ -120,10 +120,7 @@ fn Migration(projects: Signal<Option<[String; 2]>>) -> impl IntoView {
     view! {
         <ExportView export file_name="migration.sql">
             <Choice options value=dialect on_change=move |chosen| dialect.set(chosen) attr:aria-label="SQL dialect" />
-            <label class="switch">
-                <Checkbox checked=loses_data on_change=move |is_on| loses_data.set(is_on) />
-                "Include the steps that lose data"
-            </label>
+            <Switch label="Include the steps that lose data" checked=loses_data />
         </ExportView>
     }
 }

@@ -21,7 +21,7 @@ use self::run::{Run, State};
 use super::{Desk, import};
 use crate::browser::{files, task};
 use crate::editor::{Editing, Target};
-use crate::widgets::{Checkbox, DropTarget, FileButton, Icon, afresh};
+use crate::widgets::{RunSummary, DropTarget, FileButton, Icon, afresh, Switch};
 
 #[component]
 pub fn Panel(editing: Editing, desk: Desk) -> impl IntoView {
@@ -109,7 +109,6 @@ fn Steps(run: Run) -> impl IntoView {
 
 #[component]
 fn Summary(run: Run) -> impl IntoView {
-    let is_running = Memo::new(move |_| matches!(run.state.get(), State::Running(_)));
     let sentence = move || match run.state.get() {
         State::NoFiles => "Drop the files of a delivery here: CSV, TSV, XLSX or flat JSON.".to_owned(),
         State::Unfit => "The model has errors, so the files wait.".to_owned(),
@@ -123,17 +122,17 @@ fn Summary(run: Run) -> impl IntoView {
         State::Cancelled => "Cancelled.".to_owned(),
         State::Done => run.verdict.read().as_ref().map(|verdict| verdict.summary()).unwrap_or_default(),
     };
+    let has_ended_early = move || matches!(run.state.get(), State::Cancelled | State::Failed(_));
     view! {
-        <div class=move || format!("summary {}", if matches!(run.state.get(), State::Asks(..)) { "fair" } else { run.status().map_or("", tone) })>
-            <p role="status">{sentence}</p>
-            <Show when=move || is_running.get()>
-                <progress aria-label="Loaded so far" value=run.progress></progress>
-                <button aria-label="Cancel the delivery" disabled=move || !run.is_delivery() on:click=move |_| run.cancel()>"Cancel"</button>
-            </Show>
-            <Show when=move || run.state.get() == State::Cancelled>
-                <button on:click=move |_| run.set_cancelled(false)>"Run again"</button>
-            </Show>
-        </div>
+        <RunSummary
+            sentence=Signal::derive(sentence)
+            tone=Signal::derive(move || if matches!(run.state.get(), State::Asks(..)) { "fair" } else { run.status().map_or("", tone) })
+            progress=Signal::derive(move || matches!(run.state.get(), State::Running(_)).then(|| run.progress.get()))
+            can_cancel=Signal::derive(move || run.is_delivery())
+            can_repeat=Signal::derive(move || has_ended_early() && run.subject.read().is_some())
+            on_cancel=move |()| run.cancel()
+            on_repeat=move |()| run.set_cancelled(false)
+        />
     }
 }
 
@@ -153,7 +152,7 @@ fn answers(editing: Editing, desk: Desk, source: usize, question: &Question) -> 
     view! {
         <div class="toolbar" role="group" aria-label=question.title()>
             {question.answers().map(button)}
-            <label class="switch"><Checkbox checked=pins on_change=move |is_on| pins.set(is_on) /> "Pin it in the model"</label>
+            <Switch label="Pin it in the model" checked=pins />
         </div>
     }
     .into_any()

@@ -8,7 +8,7 @@ use schemawright_worker::ShowRows;
 use super::results::{FILES_AGAIN, Shown};
 use crate::browser::worker;
 use crate::widgets::grid::{Grid, Look, Place};
-use crate::widgets::{Checkbox, IconButton};
+use crate::widgets::{IconButton, Switch};
 
 pub fn rows(Shown { run, entity, overview }: Shown) -> AnyView {
     // Where each page starts, up to the one that is shown.
@@ -52,7 +52,7 @@ pub fn rows(Shown { run, entity, overview }: Shown) -> AnyView {
         <section class="rows" aria-label="Rows">
             <div class="toolbar">
                 <Show when=move || has_files.get()>
-                    <label class="switch"><Checkbox checked=only_bad on_change=move |is_on| only_bad.set(is_on) /> "Only rows with violations"</label>
+                    <Switch label="Only rows with violations" checked=only_bad />
                     <span class="spacer"></span>
                 </Show>
                 <span class="hint">{extent}</span>

@@ -17,10 +17,7 @@ pub use self::session::Session;
 use self::session::State;
 use crate::browser::task;
 use crate::editor::{self, Editing, Target};
-use crate::widgets::{
-    Checkbox, Choice, DropTarget, FileButton, Icon, IconButton, Notice, Sentences, TextInput, Tone, Violations, afresh,
-    dialog, menu,
-};
+use crate::widgets::{Choice, DropTarget, FileButton, Icon, IconButton, Notice, Sentences, TextInput, Tone, Violations, afresh, dialog, menu, Switch};
 
 #[component]
 pub fn Panel(editing: Editing, files: Vec<File>) -> impl IntoView {
@@ -111,10 +108,7 @@ fn Options(session: Session) -> impl IntoView {
             </Show>
             {afresh(language)}
             <Show when=move || has_deleted.get()>
-                <label class="switch">
-                    <Checkbox checked=session.shows_deleted on_change=move |is_on| session.shows_deleted.set(is_on) />
-                    "Show deleted rows"
-                </label>
+                <Switch label="Show deleted rows" checked=session.shows_deleted />
             </Show>
             <Show when=move || has_user.get()>
                 <label class="switch user">

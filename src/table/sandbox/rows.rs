@@ -20,8 +20,6 @@ use crate::widgets::{Icon, IconButton};
 struct Editor {
     session: Session,
     is_writable: Memo<bool>,
-    /// What has been typed into the first row.
-    pending: RwSignal<Row>,
     cursor: StoredValue<Option<Cursor>>,
 }
 
@@ -30,7 +28,6 @@ pub fn Rows(session: Session) -> impl IntoView {
     let editor = Editor {
         session,
         is_writable: session.about(Table::is_writable),
-        pending: RwSignal::default(),
         cursor: StoredValue::new(None),
     };
     let sheet = Memo::new(move |_| Arc::new(editor.sheet()));
@@ -55,14 +52,14 @@ pub fn Rows(session: Session) -> impl IntoView {
             |row| Action::Write(vec![Write::Delete(row)])
         });
     };
-    let add = move |_| if editor.pending.read().is_empty() { editor.go_to_new_row() } else { editor.insert_pending() };
+    let add = move |_| if editor.session.pending.read().is_empty() { editor.go_to_new_row() } else { editor.insert_pending() };
     let has_version = session.about(|table| table.version.is_some());
     view! {
         <div class="toolbar">
             <Show when=move || editor.is_writable.get()>
-                <button class:primary=move || !editor.pending.read().is_empty() on:click=add>
+                <button class:primary=move || !editor.session.pending.read().is_empty() on:click=add>
                     <Icon icon=LuPlus />
-                    {move || if editor.pending.read().is_empty() { "New row" } else { "Insert row" }}
+                    {move || if editor.session.pending.read().is_empty() { "New row" } else { "Insert row" }}
                 </button>
                 <button disabled=move || selected.read().is_none() on:click=delete>
                     <Icon icon=Signal::derive(move || if is_deleted.get() { LuUndo2 } else { LuTrash2 }) />
@@ -99,7 +96,7 @@ fn Pager(session: Session) -> impl IntoView {
         (start, end, total) => format!("{}–{end} of {total} rows", start + 1),
     };
     view! {
-        <span class="hint row-count">{label}</span>
+        <span class="hint">{label}</span>
         <Show when=move || extent.with(|(start, end, total)| end - start != *total)>
             <IconButton icon=LuChevronLeft label="Earlier rows" disabled=Signal::derive(move || extent.get().0 == 0) on:click=back />
             <IconButton
@@ -123,7 +120,7 @@ impl Editor {
     }
 
     fn sheet(self) -> Sheet {
-        let (mut sheet, pending) = (self.session.page.read().sheet.clone(), self.pending.read());
+        let (mut sheet, pending) = (self.session.page.read().sheet.clone(), self.session.pending.read());
         let new_row = sheet.columns.iter().map(|column| pending.get(&column.name).cloned().flatten()).collect();
         sheet.rows.splice(..0, self.is_writable.get().then_some(new_row));
         sheet
@@ -154,7 +151,7 @@ impl Editor {
             (Stage::Entered, Some(_)) => {
                 self.cursor.get_value().into_iter().for_each(|it| it.go(Place { row: place.row + 1, ..*place }));
             }
-            (Stage::Done, None) if cells.len() == 1 => self.pending.update(|pending| {
+            (Stage::Done, None) if cells.len() == 1 => self.session.pending.update(|pending| {
                 pending.extend(changes.next().into_iter().flatten());
                 pending.retain(|_, value| value.is_some());
             }),
@@ -172,12 +169,12 @@ impl Editor {
 
     /// A row that is refused comes back, to be mended.
     fn insert_pending(self) {
-        let row = self.pending.try_update(std::mem::take).unwrap_or_default();
+        let row = self.session.pending.try_update(std::mem::take).unwrap_or_default();
         task::spawn(async move {
             let outcome =
                 self.session.perform_or_cancel(|_| Action::Write(vec![Write::Insert(row.clone())]), &[]).await;
             if !matches!(outcome, Some(Outcome::Done(_))) {
-                self.pending.try_update(|pending| *pending = row.into_iter().chain(std::mem::take(pending)).collect());
+                self.session.pending.try_update(|pending| *pending = row.into_iter().chain(std::mem::take(pending)).collect());
             }
             Some(())
         });

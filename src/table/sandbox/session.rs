@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use schemawright_core::table::Table;
-use schemawright_core::table::sandbox::{Action, Answer, Effect as Outcome, Page, Ran, View};
+use schemawright_core::table::sandbox::{Action, Answer, Effect as Outcome, Page, Ran, Row, View};
 use schemawright_core::tabular::Format;
-use schemawright_worker::{Errand, Reply, Worker};
+use schemawright_worker::{Errand, Reply};
 use schemawright_workspace::{ModelId, Version};
 use web_sys::File;
 
-use crate::browser::{files, task, worker};
+use crate::browser::{files, task};
 use crate::editor::Editing;
 use crate::widgets::{ask, toast, with_progress};
 
@@ -28,6 +28,8 @@ pub struct Session {
     pub offset: RwSignal<usize>,
     pub state: RwSignal<State>,
     pub page: RwSignal<Arc<Page>>,
+    /// What has been typed into the first row.
+    pub pending: RwSignal<Row>,
     pub outcome: RwSignal<Outcome>,
     /// The latest request first.
     pub log: RwSignal<Vec<Ran>>,
@@ -54,6 +56,7 @@ impl Session {
             offset: RwSignal::new(0),
             state: RwSignal::new(State::Starting),
             page: RwSignal::default(),
+            pending: RwSignal::default(),
             outcome: RwSignal::default(),
             log: RwSignal::default(),
         };
@@ -84,7 +87,6 @@ impl Session {
     pub async fn perform_or_cancel(self, action: impl Fn(&Page) -> Action, files: &[File]) -> Option<Outcome> {
         let outcome = with_progress("Working in the sandbox", async |_| self.perform(action, files).await).await;
         if outcome.is_none() {
-            worker::stop(Worker::Database);
             self.outcome.try_set(Outcome::Refused("Cancelled.".to_owned()));
             self.refresh();
         }

@@ -34,6 +34,12 @@ pub struct Edit {
 }
 
 impl Problem {
+    /// The text that it was found in, with its fix applied and laid out anew.
+    pub fn repaired(&self, text: &str) -> Option<String> {
+        let repaired = self.repair.as_ref()?.edit.apply(text);
+        Some(super::format(&repaired).unwrap_or(repaired))
+    }
+
     /// Whether it says that the file is from a later release.
     pub fn is_newer_format(&self) -> bool {
         self.diagnostic.code == Code::FormatVersion && self.diagnostic.fix.is_none()
