@@ -21,7 +21,7 @@ use crate::editor::kinds::Views;
 use crate::editor::{Editing, JsonSchemaPanel, ModelList, Target};
 use crate::shell::Studio;
 use crate::trial::{self, TryPanel};
-use crate::widgets::{ExportView, afresh, TabbedSidePane};
+use crate::widgets::{ExportView, TabbedSidePane, afresh};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Panel {
@@ -123,8 +123,11 @@ fn list() -> AnyView {
         model.definition().map(cells).unwrap_or_default()
     };
     let panel = RwSignal::new(Shared::Endpoints);
-    let tabs =
-        vec![(Shared::Endpoints, "Endpoints"), (Shared::EntityTypes, "Own entity types"), (Shared::AsyncApi, "AsyncAPI")];
+    let tabs = vec![
+        (Shared::Endpoints, "Endpoints"),
+        (Shared::EntityTypes, "Own entity types"),
+        (Shared::AsyncApi, "AsyncAPI"),
+    ];
     let body = move || match panel.get() {
         Shared::EntityTypes => untrack(settings::entity_types),
         Shared::AsyncApi => view! { <AsyncApi /> }.into_any(),

@@ -80,7 +80,9 @@ fn control(form: Part<FormControl>, field_type: Memo<FieldType>) -> AnyView {
         inputs::number("Form sequence", "last", part!(form.sequence)),
         inputs::text("Group name", "", part!(form.group)),
         afresh(move || {
-            has_options.get().then(|| inputs::literals("Options", part!(form.options), move |line| field_type.get().typed(line)))
+            has_options
+                .get()
+                .then(|| inputs::literals("Options", part!(form.options), move |line| field_type.get().typed(line)))
         }),
         inputs::switch("Required", part!(form.required)),
     )

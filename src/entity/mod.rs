@@ -17,7 +17,7 @@ use crate::browser::worker;
 use crate::editor::kinds::Views;
 use crate::editor::{Editing, ModelList};
 use crate::shell::Studio;
-use crate::widgets::{CodeView, ExportView, afresh, SidePane, TabbedSidePane};
+use crate::widgets::{CodeView, ExportView, SidePane, TabbedSidePane, afresh};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Panel {

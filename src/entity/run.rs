@@ -96,4 +96,3 @@ impl Run {
             .map(|lines| files::download(&format!("{}.ndjson", version.identity.name), &lines))
     }
 }
-

@@ -42,7 +42,8 @@ pub fn ProblemsPage() -> impl IntoView {
             Err(why) => view! { <p class="summary bad">{why}</p> }.into_any(),
             Ok(found) if found.is_empty() => view! { <p class="empty-state">"No model has a problem."</p> }.into_any(),
             Ok(found) => {
-                let more = (found.len() > SHOWN).then(|| view! { <li class="hint">"Fix these to see the others."</li> });
+                let more =
+                    (found.len() > SHOWN).then(|| view! { <li class="hint">"Fix these to see the others."</li> });
                 view! {
                     <ul class="problems everywhere" aria-label="Problems">
                         {found.into_iter().take(SHOWN).map(|it| line(studio, it)).collect_view()}

@@ -11,7 +11,7 @@ use schemawright_workspace::{Edit, Entry};
 use crate::browser::{files, task};
 use crate::shell::{self, Handover, Link, Page, Studio};
 use crate::trial::{Data, Subject, TryPanel};
-use crate::widgets::{Icon, IconButton, afresh, SidePane};
+use crate::widgets::{Icon, IconButton, SidePane, afresh};
 
 #[component]
 pub fn FolderPage(folder: Folder) -> impl IntoView {

@@ -46,9 +46,7 @@ fn Formulas(item: Item, answer: Answer<Vec<Transform>>) -> impl IntoView {
         transforms.get().into_iter().for_each(|transforms| answer.give(transforms));
     };
     let result = move || match values.get() {
-        Ok(values) => {
-            view! { <p>"is stored as " <strong>{values.last().cloned()}</strong></p> }.into_any()
-        }
+        Ok(values) => view! { <p>"is stored as " <strong>{values.last().cloned()}</strong></p> }.into_any(),
         Err(why) => view! { <p class="field-problem">{why}</p> }.into_any(),
     };
     view! {

@@ -107,4 +107,3 @@ fn delete(node: Node) {
         )
     });
 }
-

@@ -57,9 +57,11 @@ fn field(item: Part<Item, Node>, r#type: ItemType, setting: Setting) -> AnyView 
         Setting::MaxLength => {
             inputs::number(if is_map { "Most keys" } else { "Maximum length" }, length, part!(item.max_length as key))
         }
-        Setting::Pattern => {
-            wide(inputs::text(if is_map { "Pattern of keys" } else { "Pattern" }, "^[A-Z]{2}\\d+$", part!(item.pattern)))
-        }
+        Setting::Pattern => wide(inputs::text(
+            if is_map { "Pattern of keys" } else { "Pattern" },
+            "^[A-Z]{2}\\d+$",
+            part!(item.pattern),
+        )),
         Setting::UnitOfMeasure => inputs::text("Unit of measure", "°C", part!(item.unit_of_measure as key)),
         Setting::Unit => {
             // The default is left out of the file, unless it is there already.

@@ -12,7 +12,7 @@ use crate::browser::task;
 use crate::editor::{Editing, JsonSchemaPanel, SqlPanel, Target};
 use crate::shell;
 use crate::trial::{self, Data, TryPanel};
-use crate::widgets::{afresh, dialog, TabbedSidePane};
+use crate::widgets::{TabbedSidePane, afresh, dialog};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Panel {

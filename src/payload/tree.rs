@@ -106,8 +106,7 @@ impl Tree {
                 return;
             };
             let line = format!("[data-line='{index}']");
-            let candidates =
-                [format!("{line} {field}"), setting, format!("{line} :is(select, button.add)")];
+            let candidates = [format!("{line} {field}"), setting, format!("{line} :is(select, button.add)")];
             // Focusing the line first scrolls it into view, even if the field is in the settings.
             browser::focus(&form, &candidates[2]);
             let _ = candidates.iter().any(|selector| browser::focus(&form, selector));

@@ -23,7 +23,10 @@ pub async fn open(studio: Studio) -> Option<()> {
     }
     ours(studio, PROJECT).await?;
     let table = store.workspace.read_untracked().entries().into_iter().find(|it| it.identity.kind() == Kind::Table)?;
-    let view = View { table: table.identity, shows_deleted: false, language: String::new(), user: String::new(), offset: 0 };
-    let load = || Some(Errand::Perform(Box::new((view.clone(), Action::Load(vec!["plant.sql".to_owned()], Format::default())))));
+    let view =
+        View { table: table.identity, shows_deleted: false, language: String::new(), user: String::new(), offset: 0 };
+    let load = || {
+        Some(Errand::Perform(Box::new((view.clone(), Action::Load(vec!["plant.sql".to_owned()], Format::default())))))
+    };
     store.use_sandbox(None, load, &[files::from_text("", ROWS)]).await.map_err(toast).ok().map(drop)
 }

@@ -61,4 +61,3 @@ pub fn recognition(inferred: &Inferred) -> String {
     framings.dedup();
     format!("Recognised {}, as {}.", counted(inferred.messages, "JSON message"), listed(&framings, "and"))
 }
-

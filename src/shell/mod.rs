@@ -27,8 +27,8 @@ pub use self::download::{download_everything, download_model};
 pub use self::folders::{
     ask_identity, delete_model, duplicate_model, new_message_type, new_model, new_schema, start_model,
 };
-pub use self::navigation::icon;
 pub use self::inference::{as_samples, infer, is_small, offer_inference, open_inferred};
+pub use self::navigation::icon;
 pub use self::open::{or_tell, text_of};
 pub use self::own_files::{add, errors_of, import_models, ours, read_all, separate};
 pub use self::route::{Link, Page, Route};

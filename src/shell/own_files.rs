@@ -147,4 +147,3 @@ pub fn add(studio: Studio, beside: &Project, models: Vec<Incoming>, on_clash: On
 pub fn located(problem: Problem) -> Diagnostic {
     Diagnostic { message: format!("Line {}: {}", problem.line, problem.diagnostic.message), ..problem.diagnostic }
 }
-

@@ -19,7 +19,7 @@ thread_local! {
 }
 
 pub fn stand_by(store: Store) {
-    Effect::new(move || WORK.set(store.workspace.read().snapshot()));
+    Effect::new(move || WORK.set(store.workspace.read().frozen()));
     window_event_listener(ev::error, |event| on_error(&event.error()));
     window_event_listener(ev::unhandledrejection, |event| on_error(&event.reason()));
 }
@@ -34,7 +34,8 @@ fn on_error(error: &JsValue) {
 }
 
 fn offer(cause: String) {
-    let reopen = |event: web_sys::Event| event_target::<web_sys::HtmlDialogElement>(&event).show_modal().unwrap_or_default();
+    let reopen =
+        |event: web_sys::Event| event_target::<web_sys::HtmlDialogElement>(&event).show_modal().unwrap_or_default();
     let dialog = view! {
         <dialog class="dialog" role="alertdialog" aria-label="Schemawright has stopped" on:close=reopen>
             <h2>"Schemawright has stopped"</h2>

@@ -12,7 +12,8 @@ use crate::widgets::{Notice, Tone};
 pub fn StorageNotices() -> impl IntoView {
     let studio = Studio::get();
     let status = Memo::new(move |_| studio.store.status.get());
-    let notice = move || match status.get() {
+    let notice = move || {
+        match status.get() {
         Status::Stored | Status::Writing => ().into_any(),
         Status::Blocked => view! {
             <Notice tone=Tone::Warning>
@@ -28,6 +29,7 @@ pub fn StorageNotices() -> impl IntoView {
             </Notice>
         }
         .into_any(),
+    }
     };
     view! { <div class="storage-notices">{notice} <UpdateNotice /></div> }
 }

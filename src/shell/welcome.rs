@@ -122,7 +122,8 @@ async fn take_in(studio: Studio, text: String) -> Option<()> {
     let data = vec![files::from_text("", &text)];
     match open::or_tell(open::recognise(&data[0]).await).await? {
         Content::Messages => {
-            inference::open_inferred(studio, &folders::current(studio), inference::infer(&data, None).await?, data).await
+            inference::open_inferred(studio, &folders::current(studio), inference::infer(&data, None).await?, data)
+                .await
         }
         content => open::take_in(studio, content, data).await,
     }

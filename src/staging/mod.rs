@@ -19,7 +19,7 @@ use web_sys::File;
 use self::desk::Desk;
 use crate::editor::kinds::Views;
 use crate::editor::{Editing, ModelList, Part};
-use crate::widgets::{Choice, afresh, TabbedSidePane};
+use crate::widgets::{Choice, TabbedSidePane, afresh};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Panel {

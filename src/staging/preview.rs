@@ -118,4 +118,3 @@ fn examples(inputs: Vec<String>, mut all: Vec<Example>) -> AnyView {
     }
     .into_any()
 }
-

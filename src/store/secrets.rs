@@ -22,7 +22,9 @@ impl Store {
     pub fn keep_secrets(self, secrets: Vec<Secret>) -> bool {
         let Some(project) = self.project.get_untracked().filter(|_| !secrets.is_empty()) else { return false };
         if !window().is_secure_context() {
-            toast("Secret values cannot be kept: the browser encrypts only for pages served over HTTPS or from localhost.");
+            toast(
+                "Secret values cannot be kept: the browser encrypts only for pages served over HTTPS or from localhost.",
+            );
             return false;
         }
         self.set_status.maybe_update(|status| (*status == Status::Stored).then(|| *status = Status::Writing).is_some());

@@ -13,7 +13,7 @@ use web_sys::File;
 use crate::browser::{files, worker};
 use crate::shell::{self, Handover, Studio, or_tell};
 use crate::widgets::dialog::{self, Answer};
-use crate::widgets::{Account, Checkbox, Choice, FileButton, TextArea, toast, with_progress, Switch};
+use crate::widgets::{Account, Checkbox, Choice, FileButton, Switch, TextArea, toast, with_progress};
 
 /// How many suggestions get a switch of their own.
 const SUGGESTIONS_SHOWN: usize = 100;

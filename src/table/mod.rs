@@ -19,7 +19,7 @@ use self::form::Form;
 use self::overview::TablesPage;
 use crate::editor::kinds::Views;
 use crate::editor::{Editing, Part, SqlPanel};
-use crate::widgets::{afresh, TabbedSidePane};
+use crate::widgets::{TabbedSidePane, afresh};
 
 pub fn views() -> Views {
     Views {

@@ -13,7 +13,7 @@ use super::likely_dialect;
 use super::sync::Twins;
 use crate::browser::{task, worker};
 use crate::shell::{self, Link, Page, Studio};
-use crate::widgets::{DialectChoice, ExportView, Icon, Viewport, Windowed, afresh, TabbedSidePane};
+use crate::widgets::{DialectChoice, ExportView, Icon, TabbedSidePane, Viewport, Windowed, afresh};
 
 #[component]
 pub fn TablesPage() -> impl IntoView {

@@ -9,6 +9,7 @@ use schemawright_core::model::{Kind, Model};
 use schemawright_core::project::Project;
 use schemawright_core::sheet::RowWriter;
 use schemawright_core::table::Table;
+use schemawright_core::table::sandbox::Loaded;
 use schemawright_core::tabular::Format;
 use schemawright_core::text;
 use schemawright_core::wording::counted;
@@ -17,7 +18,7 @@ use schemawright_sandbox::{DataFile, SIZE_LIMIT, Sandbox};
 
 use crate::models::{self, Selection};
 use crate::render::printable;
-use crate::{Models, Verdict, data};
+use crate::{Models, Verdict, data, render};
 
 pub fn replicate(models: &Models, file: &Path, since: Option<&Path>, is_reverse: bool) -> Result<Verdict> {
     let Some(selection) = models::select(models, &[Kind::Entity])? else { return Ok(Verdict::HasErrors) };
@@ -96,7 +97,10 @@ fn snapshot(entity: &Entity, project: &Project, file: &Path) -> Result<Snapshot>
     }
     let sandbox = sandbox(entity, &project)?;
     let loaded = sandbox.load(None, &[DataFile { name: &name, bytes: &contents[0] }], &Format::default())?;
-    let report = loaded.map_err(|question| anyhow!("{question}"))?.report;
+    let Loaded { report, notes } = loaded.map_err(|question| anyhow!("{question}"))?;
+    for note in notes {
+        eprintln!("note: {name}: {}", render::printable(&note));
+    }
     let mut snapshot = sandbox.replicate(entity)?.0;
     let left_out = report
         .violations

@@ -3,6 +3,7 @@
 //! This crate does no I/O and knows nothing of the browser. Callers push bytes in and take values out.
 #![expect(clippy::inline_always, reason = "measured: on the path of every value, a call costs as much as the work")]
 
+mod chance;
 pub mod definition;
 pub mod diagnostic;
 pub mod diagram;

@@ -212,6 +212,7 @@ fn escaped(text: &str) -> String {
         let is_markup = match character {
             '_' => !is_in_word(),
             '-' | '+' | '=' => at == 0,
+            '.' if text[..at].ends_with("www") => true,
             '.' | ')' => at == digits && !text[at + 1..].starts_with(char::is_alphanumeric),
             ':' => text[at..].starts_with("://"),
             _ => "\\`*[]<>|#~&$@".contains(character),

@@ -3,7 +3,7 @@
 use std::io::{self, Cursor, Read};
 
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Style, Xlsx};
-use schemawright_core::tabular::Medium;
+use schemawright_core::tabular::{Medium, ROW_LIMIT};
 use schemawright_core::value::Decimal;
 
 /// The most bytes that a workbook may have.
@@ -25,9 +25,14 @@ pub fn unpack(bytes: &[u8], take: &mut dyn FnMut(usize, &str) -> Result<(), Stri
     let shown = sheets.filter(|sheet| sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible);
     let names: Vec<String> = shown.map(|sheet| sheet.name.clone()).collect();
     let (mut text, mut written) = (String::new(), 0);
+    let mut give = |position, text: &mut String| {
+        written += text.len() as u64;
+        (written <= UNPACKED_LIMIT).then_some(()).ok_or_else(|| too_large("Its sheets unpack", UNPACKED_LIMIT))?;
+        take(position, text.drain(..).as_str())
+    };
     for (position, name) in names.iter().enumerate() {
         let mut cells = workbook.worksheet_cells_reader(name).map_err(unreadable)?;
-        let (mut line, mut row) = (0, Vec::new());
+        let (mut line, mut row, mut length) = (0, Vec::new(), 0);
         let widths: Vec<usize> = cells.styles().iter().map(padded_width).collect();
         while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(unreadable)? {
             let Some(spelt) = spelt(cell.get_value(), widths.get(style).copied().unwrap_or(0)) else { continue };
@@ -35,21 +40,22 @@ pub fn unpack(bytes: &[u8], take: &mut dyn FnMut(usize, &str) -> Result<(), Stri
             if number < line || number >= LAST_ROW || column >= LAST_COLUMN {
                 return Err(unreadable(format!("row {} of {name} is out of place", u64::from(number) + 1)));
             }
+            // Many cells can share one long text.
+            length = spelt.0.len() + if number == line { length } else { 0 };
+            if length > ROW_LIMIT {
+                return Err(format!("Row {} of {name} is over the limit of {} MiB.", number + 1, ROW_LIMIT >> 20));
+            }
             for _ in std::mem::replace(&mut line, number)..number {
                 Medium::write_sheet_row(row.drain(..), &mut text);
             }
             row.resize(row.len().max(column as usize + 1), (String::new(), false));
             row[column as usize] = spelt;
             if text.len() >= CHUNK {
-                written += text.len() as u64;
-                (written <= UNPACKED_LIMIT)
-                    .then_some(())
-                    .ok_or_else(|| too_large("Its sheets unpack", UNPACKED_LIMIT))?;
-                take(position, text.drain(..).as_str())?;
+                give(position, &mut text)?;
             }
         }
         Medium::write_sheet_row(row.into_iter(), &mut text);
-        take(position, text.drain(..).as_str())?;
+        give(position, &mut text)?;
     }
     Ok(names)
 }

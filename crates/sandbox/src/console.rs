@@ -1,6 +1,7 @@
 //! Raw SQL. It can read and write rows, with none of the model's behaviour; the tables themselves are the models' alone.
 
 use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 
 use rusqlite::fallible_iterator::FallibleIterator;
@@ -23,9 +24,17 @@ impl Sandbox {
         let (written, heard) = mpsc::channel();
         let hear = move |_, _: &str, table: &str, row| written.send((table.to_owned(), row)).unwrap_or_default();
         self.connection.update_hook(Some(hear))?;
-        self.connection.authorizer(Some(authorize))?;
+        // The savepoint around the statements is ours alone to set and release.
+        let is_ours = Arc::new(AtomicBool::new(true));
+        let may_do_all = Arc::clone(&is_ours);
+        self.connection.authorizer(Some(move |context: AuthContext<'_>| {
+            if may_do_all.load(Ordering::Relaxed) { Authorization::Allow } else { authorize(context) }
+        }))?;
         let effect = self.atomically(|| {
-            let effect = self.run_batch(&self.made_exact(sql))?;
+            is_ours.store(false, Ordering::Relaxed);
+            let effect = self.run_batch(&self.made_exact(sql));
+            is_ours.store(true, Ordering::Relaxed);
+            let effect = effect?;
             heard
                 .try_iter()
                 .collect::<BTreeSet<_>>()
@@ -88,7 +97,6 @@ fn authorize(context: AuthContext<'_>) -> Authorization {
         AuthAction::Pragma { pragma_name, .. } => {
             ["table_", "index_", "foreign_key_"].iter().any(|it| pragma_name.starts_with(it))
         }
-        AuthAction::Savepoint { savepoint_name, .. } => savepoint_name == "work",
         _ => false,
     };
     if is_allowed { Authorization::Allow } else { Authorization::Deny }

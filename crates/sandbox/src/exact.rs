@@ -27,7 +27,7 @@ impl Sandbox {
     }
 }
 
-/// Also puts quotes around each number that would lose digits as a float. `decimals` are columns, in lower case.
+/// Also makes a decimal of each number that would lose digits as a float. `decimals` are columns, in lower case.
 pub(crate) fn made_exact(sql: &str, decimals: &HashSet<String>) -> String {
     let is_long = |digits: &str| {
         digits.parse::<i64>().is_err() && digits.bytes().filter(u8::is_ascii_digit).count() > FLOAT_DIGITS
@@ -41,7 +41,7 @@ pub(crate) fn made_exact(sql: &str, decimals: &HashSet<String>) -> String {
         let is_negative = is_any(&tokens, index.checked_sub(1), &["-"])
             && [&COMPARISONS[..], &["(", ","]].iter().any(|it| is_any(&tokens, index.checked_sub(2), it));
         let sign = if is_negative { std::mem::take(&mut texts[index - 1]) } else { String::new() };
-        texts[index] = format!("'{sign}{}'", token.text);
+        texts[index] = format!("{}'{sign}{}'{}", AS_DECIMAL[0], token.text, AS_DECIMAL[1]);
     }
     for [first, last] in worked_out(&tokens, &decimals) {
         texts[first].insert_str(0, AS_DECIMAL[0]);

@@ -6,6 +6,7 @@ mod columns;
 mod console;
 mod decimals;
 mod exact;
+mod import;
 mod load;
 mod mirror;
 mod read;
@@ -23,7 +24,8 @@ use schemawright_core::table::{Destination, Table};
 use schemawright_core::text;
 use schemawright_formats::sql::Database;
 
-pub use self::load::{DataFile, import};
+pub use self::import::import;
+pub use self::load::DataFile;
 pub use self::refusal::Refusal;
 use self::refusal::Result;
 use self::session::Session;
@@ -140,6 +142,7 @@ fn connect(bytes: Option<&[u8]>) -> Result<Connection> {
         None => connection.pragma_update(None, "page_size", PAGE_SIZE)?,
     }
     decimals::teach(&connection)?;
+    connection.set_limit(rusqlite::limits::Limit::SQLITE_LIMIT_LENGTH, SIZE_LIMIT.cast_signed())?;
     connection.pragma_update(None, "max_page_count", SIZE_LIMIT / PAGE_SIZE)?;
     connection.pragma_update(None, "foreign_keys", true)?;
     Ok(connection)

@@ -121,7 +121,7 @@ impl Workspace {
     }
 
     /// The documents alone, which it shares with this one.
-    pub fn snapshot(&self) -> Self {
+    pub fn frozen(&self) -> Self {
         Self { documents: self.documents.clone(), ..Self::default() }
     }
 

@@ -87,6 +87,7 @@ pub fn keys(words: [&'static str; 3], part: Part<Vec<Key>>, fields: Memo<Vec<Str
 
 pub fn checks(part: Part<Vec<Check>>) -> AnyView {
     list(["Checks", "Conditions in SQL that each row must meet.", "Add check"], part, |check| {
-        (expression("Condition", "amount >= 0", part!(check.expression)), text("Name", "optional", part!(check.name))).into_any()
+        (expression("Condition", "amount >= 0", part!(check.expression)), text("Name", "optional", part!(check.name)))
+            .into_any()
     })
 }

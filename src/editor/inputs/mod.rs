@@ -20,7 +20,11 @@ pub fn text(label: &'static str, hint: &'static str, part: Part<String, impl Roo
     spelt(label, hint, part, String::clone, |text| Ok(text.to_owned()))
 }
 
-pub fn number<T: FromStr + ToString>(label: &'static str, hint: &'static str, part: Part<Option<T>, impl Root>) -> AnyView {
+pub fn number<T: FromStr + ToString>(
+    label: &'static str,
+    hint: &'static str,
+    part: Part<Option<T>, impl Root>,
+) -> AnyView {
     let read = |text: &str| {
         Some(text.trim())
             .filter(|text| !text.is_empty())
@@ -71,8 +75,7 @@ pub fn literals(
     read: impl Fn(&str) -> Option<Literal> + Send + Sync + 'static,
 ) -> AnyView {
     let value = part.watch(|values| values.iter().map(Literal::in_field).collect::<Vec<_>>().join("\n"));
-    let on_input =
-        move |text: String| part.type_in(text.lines().filter_map(|line| untrack(|| read(line))).collect());
+    let on_input = move |text: String| part.type_in(text.lines().filter_map(|line| untrack(|| read(line))).collect());
     view! {
         <Labelled label>
             <TextArea value problem=part.problem() on_input attr:data-path=part.pointer() attr:placeholder="one a line" />
@@ -95,7 +98,9 @@ pub fn field_type(field: Part<Field>) -> AnyView {
 }
 
 pub fn allowed_values(field: Part<Field>) -> AnyView {
-    literals("Allowed values", part!(field.allowed_values as "allowedValues"), move |line| field.with(|it| it.field_type.typed(line))?)
+    literals("Allowed values", part!(field.allowed_values as "allowedValues"), move |line| {
+        field.with(|it| it.field_type.typed(line))?
+    })
 }
 
 /// A value that may be left out.
@@ -175,7 +180,12 @@ pub fn labelled_switch(
     .into_any()
 }
 
-pub fn choice<T, N: Into<String>>(label: &'static str, part: Part<T, impl Root>, options: &[T], name: fn(T) -> N) -> AnyView
+pub fn choice<T, N: Into<String>>(
+    label: &'static str,
+    part: Part<T, impl Root>,
+    options: &[T],
+    name: fn(T) -> N,
+) -> AnyView
 where
     T: Copy + Default + PartialEq + Send + Sync,
 {
@@ -188,4 +198,3 @@ where
     }
     .into_any()
 }
-

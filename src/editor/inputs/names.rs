@@ -110,4 +110,3 @@ fn select(
     }
     .into_any()
 }
-

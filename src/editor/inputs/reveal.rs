@@ -26,4 +26,3 @@ pub fn reveal_in(form: NodeRef<leptos::html::Div>, editing: Editing, open: impl 
         }
     });
 }
-

@@ -15,7 +15,7 @@ use super::{Side, restore};
 use crate::browser::task::{self, spawn_owned};
 use crate::browser::worker;
 use crate::shell::{self, Studio};
-use crate::widgets::{Choice, ExportView, Icon, Notice, Tabs, Tone, afresh, Switch};
+use crate::widgets::{Choice, ExportView, Icon, Notice, Switch, Tabs, Tone, afresh};
 
 const SHOWN: usize = 300;
 

@@ -21,7 +21,7 @@ use self::run::{Run, State};
 use super::{Desk, import};
 use crate::browser::{files, task};
 use crate::editor::{Editing, Target};
-use crate::widgets::{RunSummary, DropTarget, FileButton, Icon, afresh, Switch};
+use crate::widgets::{DropTarget, FileButton, Icon, RunSummary, Switch, afresh};
 
 #[component]
 pub fn Panel(editing: Editing, desk: Desk) -> impl IntoView {

@@ -87,7 +87,9 @@ impl Run {
                     spawn_owned(run.unpack(held));
                     State::Running(Status::Received)
                 }
-                _ if editing.fresh_check().is_none() && editing.failure.read().is_none() => State::Running(Status::Received),
+                _ if editing.fresh_check().is_none() && editing.failure.read().is_none() => {
+                    State::Running(Status::Received)
+                }
                 (_, Some((sources, blobs))) => editing.sound_project().map_or(State::Unfit, |model| {
                     spawn_owned(run.validate(
                         Deliver { id: Some(held.id.clone()), model, sources: sources.clone() },

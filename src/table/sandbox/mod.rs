@@ -17,7 +17,10 @@ pub use self::session::Session;
 use self::session::State;
 use crate::browser::task;
 use crate::editor::{self, Editing, Target};
-use crate::widgets::{Choice, DropTarget, FileButton, Icon, IconButton, Notice, Sentences, TextInput, Tone, Violations, afresh, dialog, menu, Switch};
+use crate::widgets::{
+    Choice, DropTarget, FileButton, Icon, IconButton, Notice, Sentences, Switch, TextInput, Tone, Violations, afresh,
+    dialog, menu,
+};
 
 #[component]
 pub fn Panel(editing: Editing, files: Vec<File>) -> impl IntoView {

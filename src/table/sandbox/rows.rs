@@ -25,11 +25,7 @@ struct Editor {
 
 #[component]
 pub fn Rows(session: Session) -> impl IntoView {
-    let editor = Editor {
-        session,
-        is_writable: session.about(Table::is_writable),
-        cursor: StoredValue::new(None),
-    };
+    let editor = Editor { session, is_writable: session.about(Table::is_writable), cursor: StoredValue::new(None) };
     let sheet = Memo::new(move |_| Arc::new(editor.sheet()));
     let cursor = Cursor::new(
         sheet,
@@ -52,7 +48,9 @@ pub fn Rows(session: Session) -> impl IntoView {
             |row| Action::Write(vec![Write::Delete(row)])
         });
     };
-    let add = move |_| if editor.session.pending.read().is_empty() { editor.go_to_new_row() } else { editor.insert_pending() };
+    let add = move |_| {
+        if editor.session.pending.read().is_empty() { editor.go_to_new_row() } else { editor.insert_pending() }
+    };
     let has_version = session.about(|table| table.version.is_some());
     view! {
         <div class="toolbar">
@@ -174,7 +172,9 @@ impl Editor {
             let outcome =
                 self.session.perform_or_cancel(|_| Action::Write(vec![Write::Insert(row.clone())]), &[]).await;
             if !matches!(outcome, Some(Outcome::Done(_))) {
-                self.session.pending.try_update(|pending| *pending = row.into_iter().chain(std::mem::take(pending)).collect());
+                self.session
+                    .pending
+                    .try_update(|pending| *pending = row.into_iter().chain(std::mem::take(pending)).collect());
             }
             Some(())
         });

@@ -217,9 +217,9 @@ impl<'a> Checker<'a> {
         if form.control == Control::Select && form.options.is_empty() {
             self.problems.error(Code::Missing, format_args!("{at}/options"), "List what the drop-down offers.", None);
         }
-        let values =
-            form.options.iter().map(|option| ("options", option)).chain(form.default.iter().map(|it| ("default", it)));
-        for (key, value) in values {
+        let any = FormControl::default();
+        let options = form.options.iter().map(|option| ("options", &any, option));
+        for (key, form, value) in options.chain(form.default.iter().map(|it| ("default", form, it))) {
             if let Err(misfit) = form.read(field_type, value.as_str()) {
                 self.problems.error(
                     Code::WrongValue,

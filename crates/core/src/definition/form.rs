@@ -99,6 +99,14 @@ impl FormControl {
         if self.control == Control::Select { &self.options } else { &[] }
     }
 
+    /// Whether each message that passed with the control `old` passes with `new`.
+    pub(crate) fn takes_all(new: Option<&Self>, old: Option<&Self>) -> bool {
+        let Some(new) = new else { return true };
+        let before = old.map(Self::allowed).unwrap_or_default();
+        (!new.required || old.is_some_and(|old| old.required))
+            && (new.allowed().is_empty() || (!before.is_empty() && before.iter().all(|it| new.allowed().contains(it))))
+    }
+
     /// What was entered, as a message has it. Fails with "expected ..., found ...".
     pub(super) fn read(&self, field_type: FieldType, text: &str) -> Result<Value, String> {
         let field_type = if field_type.is_date_and_time() { FieldType::Instant(None) } else { field_type };

@@ -42,7 +42,7 @@ impl Builder<'_> {
         if !members.iter().any(|(key, _)| key.eq_ignore_ascii_case(ID)) {
             members.insert(0, (ID, value(FieldType::Text)));
         }
-        self.items += members.len();
+        self.items += members.len() + definition.lists.len();
         if depth > DEPTH_LIMIT || self.items > ITEM_LIMIT {
             return Err(format!(
                 "The lists hold each other, or go past the limit of {DEPTH_LIMIT} levels or {ITEM_LIMIT} properties."
@@ -80,7 +80,10 @@ fn value(field_type: FieldType) -> Item {
         FieldType::Integer { width, is_unsigned } => {
             let range = width.range(is_unsigned);
             let [minimum, maximum] = [range.start(), range.end()].map(|bound| Some(Literal::typed(&bound.to_string())));
-            Item { minimum, maximum, ..optional(ItemType::Integer) }
+            // An integer item has a sign and 64 bits.
+            let multiple_of = (width == Width::Big).then(|| Literal::typed("1"));
+            let r#type = if multiple_of.is_some() { ItemType::Decimal } else { ItemType::Integer };
+            Item { minimum, maximum, multiple_of, ..optional(r#type) }
         }
         FieldType::Decimal(_) | FieldType::Real | FieldType::Double => optional(ItemType::Decimal),
         FieldType::Char(_) | FieldType::Varchar(_) | FieldType::Text => {

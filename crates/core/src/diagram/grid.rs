@@ -6,6 +6,7 @@ use fastrand::Rng;
 
 use super::Point;
 use super::geometry::int;
+use crate::chance::below;
 
 /// Counting crossings takes a pass over all edges for each move, which only a small graph is worth.
 const MOST_EDGES_TO_UNCROSS: usize = 100;
@@ -153,11 +154,6 @@ impl<'a> Grid<'a> {
         };
         self.links_of[node].iter().map(cost).sum()
     }
-}
-
-/// The same in a browser and elsewhere, which `Rng::usize` is not.
-fn below(rng: &mut Rng, count: usize) -> usize {
-    rng.u64(..count as u64).try_into().unwrap_or(0)
 }
 
 fn cross(one: [Point; 2], other: [Point; 2]) -> bool {

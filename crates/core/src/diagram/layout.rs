@@ -76,8 +76,14 @@ impl Outline {
 fn make_room(boxes: &mut [Rect], mut nodes: Vec<usize>) {
     nodes.sort_by_key(|&node| boxes[node].y);
     for (index, &node) in nodes.iter().enumerate() {
-        while let Some(above) = nodes[..index].iter().map(|&it| boxes[it]).find(|it| it.overlaps(boxes[node])) {
-            boxes[node].y = above.bottom() + GAP;
+        let own = boxes[node];
+        let is_in_the_way = |it: &Rect| it.bottom() >= own.y && it.overlaps(Rect { y: it.y, ..own });
+        let mut others: Vec<Rect> = nodes[..index].iter().map(|&it| boxes[it]).filter(is_in_the_way).collect();
+        others.sort_by_key(|it| it.y);
+        for above in others {
+            if above.overlaps(boxes[node]) {
+                boxes[node].y = above.bottom() + GAP;
+            }
         }
     }
 }

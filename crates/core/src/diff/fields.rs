@@ -4,7 +4,7 @@ use super::alignment::align_fields;
 use super::settings::{Changes, Effect, Step};
 use super::{Named, Pairing};
 use crate::staging::{Staging, StagingEntity};
-use crate::table::{CounterSource, Field, Table};
+use crate::table::{CounterSource, Family, Field, Table};
 
 const MAY_BREAK: &str = "Today's rows may break it.";
 
@@ -58,12 +58,19 @@ fn entity(changes: &mut Changes, old: &StagingEntity, new: &StagingEntity) {
     let mut aligned = old.clone();
     align_fields(&mut aligned, new);
     fields(changes, &format!("{}.", new.name), [&old.fields, &aligned.fields, &new.fields]);
+    let was_value = |word: &str| {
+        let types = new.fields.iter().map(|field| field.field_type);
+        types.filter(|it| it.family() != Family::Text || new.empty_values_in_text).any(|it| it.read(word).is_ok())
+    };
     changes.settings(&new.name, &aligned, new, |step| match step.key {
         "fields" => None,
         "emptyValuesInText" => Some(Effect::Breaking("The same text is passed on as another value.")),
         "mapping" => Some(Effect::Breaking("The warehouse would need other columns.")),
         "filters" => Some(Effect::Breaking("Other rows are passed on.")),
-        "emptyValues" => Some(Effect::unless(step.new.is_some(), MAY_BREAK)),
+        "emptyValues" => Some(match step.new.and_then(serde_json::Value::as_str) {
+            Some(word) => Effect::unless(!was_value(word), "What was a value is now empty."),
+            None => Effect::Breaking(MAY_BREAK),
+        }),
         "onViolation" => Some(Effect::Breaking("The same delivery may get another verdict, or pass on other rows.")),
         _ => Some(Effect::unless(step.new.is_none(), MAY_BREAK)),
     });

@@ -1,7 +1,7 @@
 //! The changes of definitions, entities, extensions, and of what a project holds beside its models.
 
 use super::settings::{Changes, Effect};
-use crate::definition::{Definition, Role};
+use crate::definition::{Definition, FormControl, Role};
 use crate::entity::Entity;
 use crate::extension::Extension;
 use crate::project::Project;
@@ -12,13 +12,18 @@ const REFUSES: &str = "Messages that have it are refused.";
 pub(super) fn definition(changes: &mut Changes, old: &Definition, new: &Definition, project: &Project) {
     for property in &new.properties {
         let Some(before) = old.properties.iter().find(|it| it.name == property.name) else {
-            changes.add(format!("{} is added", property.name), Effect::LOOSER);
+            let is_required = property.form.as_ref().is_some_and(|form| form.required);
+            let effect = Effect::unless(!is_required, "It is required, and today's messages do not have it.");
+            changes.add(format!("{} is added", property.name), effect);
             continue;
         };
         changes.settings(&property.name, before, property, |step| {
             let holds_all = property.field_type.zip(before.field_type).is_some_and(|(new, old)| new.holds_all(old));
             Some(match step.key {
                 "type" | "custom" => Effect::unless(holds_all, "The new type may not hold every value of the old."),
+                "form" if !FormControl::takes_all(property.form.as_ref(), before.form.as_ref()) => {
+                    Effect::Breaking("Messages that the form can no longer make are refused.")
+                }
                 "relatedData" if !property.related_data => {
                     Effect::Breaking("Subscribers no longer get it with related messages.")
                 }

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 pub use self::documents::{Change, Rows, Snapshot};
-pub use self::plan::{Member, Plan};
+pub use self::plan::{DEPTH_LIMIT, Member, Plan};
 pub use self::query::{Reference, references};
 pub use self::reverse::Reversed;
 use crate::formerly::Formerly;

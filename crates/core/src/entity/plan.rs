@@ -11,7 +11,7 @@ use crate::sheet::Column;
 use crate::table::{Catalog, Table};
 use crate::wording::{intended, quoted};
 
-const DEPTH_LIMIT: usize = 32;
+pub const DEPTH_LIMIT: usize = 32;
 
 pub struct Plan<'a> {
     pub document_type: &'a str,

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::{Kind, Node, Step, Value, Values, misfit, text};
 use crate::sql::{Function, Operator};
 use crate::table::{Family, FieldType, Misfit};
-use crate::value::Decimal;
+use crate::value::{DIGIT_LIMIT, Decimal};
 use crate::wording::quoted;
 
 type Evaluated<'a> = Result<Value<'a>, Misfit>;
@@ -99,6 +99,9 @@ impl Node {
             (Value::Number(a), _, Value::Number(b)) => match operator {
                 Operator::Add => Some(a.scaled(&one, &b)),
                 Operator::Subtract => Some(b.scaled(&minus_one, &a)),
+                Operator::Multiply | Operator::Divide if a.is_overgrown() || b.is_overgrown() => {
+                    return Err(misfit(format!("a result is past the limit of {} digits", 4 * DIGIT_LIMIT)));
+                }
                 Operator::Multiply => Some(a.scaled(&b, &zero)),
                 Operator::Remainder => a.remainder(&b),
                 _ if self.kind == Kind::Integer => {

@@ -39,13 +39,14 @@ impl Resume {
     /// How many bytes of `text` to skip, and whether reading takes up again after them.
     pub fn find(&mut self, text: &[u8]) -> (usize, bool) {
         let mut start = 0;
-        for end in memchr::memchr_iter(b'\n', text).chain([text.len()]) {
+        loop {
             if let Self::NextElement(_, nesting) = self
-                && let Some(length) = nesting.end_in(&text[start..end])
+                && let Some(length) = nesting.end_in(&text[start..])
             {
                 return (start + length, true);
             }
-            let Some(line) = text.get(end + 1..) else { break };
+            let Some(end) = memchr::memchr(b'\n', &text[start..]).map(|length| start + length) else { break };
+            let line = &text[end + 1..];
             match (*self, line.get(indentation(line))) {
                 (Self::Never, _) => break,
                 (Self::NextLine, _) => return (end, true),
@@ -63,9 +64,9 @@ impl Resume {
 }
 
 impl Nesting {
-    /// Where in `line` the next message, or the array's own closing bracket, comes.
-    fn end_in(&mut self, line: &[u8]) -> Option<usize> {
-        for (at, &byte) in line.iter().enumerate() {
+    /// Where in the first line of `text` the next message, or the array's own closing bracket, comes.
+    fn end_in(&mut self, text: &[u8]) -> Option<usize> {
+        for (at, &byte) in text.iter().take_while(|&&byte| byte != b'\n').enumerate() {
             match byte {
                 _ if std::mem::take(&mut self.is_escaped) => {}
                 b'"' => self.is_in_text = !self.is_in_text,

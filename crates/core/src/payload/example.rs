@@ -9,13 +9,16 @@ use serde_json::Value;
 
 use super::plan::{List, Node, Object, Plan, Shape};
 use super::{Coding, Scalar, Schema, Spelling, Steps};
+use crate::chance::{below, pick};
 use crate::diagnostic::Diagnostic;
 use crate::input::parser::Token;
 use crate::path::Path;
 use crate::value::{Decimal, Time, TimeUnit};
 
 /// The most examples at a time.
-pub const EXAMPLES_LIMIT: u32 = 100_000;
+const EXAMPLES_LIMIT: u32 = 100_000;
+/// In bytes.
+const TOTAL_LIMIT: usize = 256 << 20;
 /// In bytes. Past a hundredth of it, a message gets nothing that it can do without.
 const MESSAGE_LIMIT: usize = 1 << 20;
 const ATTEMPTS: u32 = 200;
@@ -32,19 +35,26 @@ impl Schema {
             return Err(format!("There is a limit of {EXAMPLES_LIMIT} examples at a time."));
         }
         let (plan, mut rng) = (Plan::new(self), Rng::with_seed(seed));
-        let message = |number| {
-            let mut writer = Writer { rng: rng.fork(), out: String::new(), number };
-            writer.value(&plan.root, "text", 0).map(|()| writer.out + "\n").map_err(|Stuck(at)| {
+        let mut all = String::new();
+        for number in 0..count {
+            let mut writer = Writer { rng: rng.fork(), out: String::new(), discarded: 0, number };
+            writer.value(&plan.root, "text", 0).map_err(|Stuck(at)| {
                 format!("No value was found that keeps the rules of {at}, within the limit of 1 MiB for an example.")
-            })
-        };
-        (0..count).map(message).collect()
+            })?;
+            all.extend([&writer.out, "\n"]);
+            if all.len() > TOTAL_LIMIT {
+                return Err(format!("The examples go past the limit of {} MiB.", TOTAL_LIMIT >> 20));
+            }
+        }
+        Ok(all)
     }
 }
 
 struct Writer {
     rng: Rng,
     out: String,
+    /// How many bytes were written and taken back.
+    discarded: usize,
     /// Of the message.
     number: u32,
 }
@@ -61,8 +71,9 @@ impl Writer {
         let written =
             if node.nullable && self.leaves_out() { Err(Stuck(&node.item)) } else { self.shape(node, word, lists) };
         if written.is_err() {
+            self.discarded += self.out.len() - start;
             self.out.truncate(start);
-            if node.nullable {
+            if node.nullable && self.has_room() {
                 self.out.push_str("null");
                 return Ok(());
             }
@@ -70,10 +81,14 @@ impl Writer {
         written
     }
 
+    fn has_room(&self) -> bool {
+        self.out.len() <= MESSAGE_LIMIT && self.discarded <= 8 * MESSAGE_LIMIT
+    }
+
     fn shape<'a>(&mut self, node: &'a Node, word: &str, lists: usize) -> Written<'a> {
         let stuck = Stuck(&node.item);
         match &node.shape {
-            _ if self.out.len() > MESSAGE_LIMIT => return Err(stuck),
+            _ if !self.has_room() => return Err(stuck),
             Shape::Ignore => self.out.push_str("null"),
             Shape::Leaf(leaf) => {
                 let value = self.scalar(&leaf.scalar, word).ok_or(stuck)?;
@@ -120,7 +135,7 @@ impl Writer {
         lists: usize,
     ) -> Written<'a> {
         let (least, most) = (*list.length.start(), *list.length.end());
-        let wish = if lists > 2 || self.is_large() { 1 } else { self.rng.usize(1..=3) };
+        let wish = if lists > 2 || self.is_large() { 1 } else { 1 + below(&mut self.rng, 3) };
         let mut keys = rustc_hash::FxHashSet::default();
         self.out.push(if key.is_some() { '{' } else { '[' });
         for index in 0..wish.clamp(least, most) {
@@ -218,7 +233,7 @@ impl Writer {
 
     /// From 0 to 100 at first, and then from between the bounds.
     fn number(&mut self, scalar: &Scalar, attempt: u32, decimals: u32) -> Decimal {
-        if let Some(allowed) = self.rng.choice(&scalar.allowed_numbers) {
+        if let Some(allowed) = pick(&mut self.rng, &scalar.allowed_numbers) {
             return allowed.clone();
         }
         let (whole, none) = (|number: i64| Decimal::from(number), Steps::default());
@@ -238,7 +253,7 @@ impl Writer {
     }
 
     fn text(&mut self, scalar: &Scalar, word: &str, attempt: u32) -> Option<String> {
-        if let Some(allowed) = self.rng.choice(&scalar.allowed_texts) {
+        if let Some(allowed) = pick(&mut self.rng, &scalar.allowed_texts) {
             return Some(allowed.clone());
         }
         let (least, most) = (Some(*scalar.length.start()).filter(|&it| it < MESSAGE_LIMIT)?, *scalar.length.end());
@@ -272,7 +287,7 @@ impl Writer {
                 let plain: Vec<char> = ('0'..='z').filter(char::is_ascii_alphanumeric).filter(has).collect();
                 let other =
                     || ('!'..='~').find(has).or(class.iter().next().map(regex_syntax::hir::ClassUnicodeRange::start));
-                text.extend(self.rng.choice(plain).or_else(other));
+                text.extend(pick(&mut self.rng, plain).or_else(other));
             }
             HirKind::Repetition(repetition) => {
                 let times = self.rng.u32(repeats.clone()).clamp(repetition.min, repetition.max.unwrap_or(u32::MAX));
@@ -287,7 +302,9 @@ impl Writer {
             HirKind::Capture(capture) => self.matching(&capture.sub, repeats, text),
             HirKind::Concat(parts) => parts.iter().for_each(|part| self.matching(part, repeats, text)),
             HirKind::Alternation(parts) => {
-                self.rng.choice(parts).into_iter().for_each(|it| self.matching(it, repeats, text));
+                if let Some(part) = pick(&mut self.rng, parts) {
+                    self.matching(part, repeats, text);
+                }
             }
         }
     }

@@ -30,7 +30,6 @@ pub use self::changes::{record_renames, retyped_columns};
 pub use self::check::{DEPTH_LIMIT, check};
 pub use self::coding::{Coding, Spelling};
 pub use self::edit::Move;
-pub use self::example::EXAMPLES_LIMIT;
 pub use self::infer::Inference;
 pub(crate) use self::infer::SamplesTask;
 pub use self::item::{Item, Transform};

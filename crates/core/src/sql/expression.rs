@@ -188,6 +188,12 @@ impl Expression {
     }
 }
 
+/// The words that name a field only in quotes.
+pub const KEYWORDS: [&str; 17] = [
+    "and", "as", "between", "case", "cast", "else", "end", "false", "in", "is", "like", "not", "null", "or", "then",
+    "true", "when",
+];
+
 /// Whether `text` can stand in parentheses in a statement without reaching outside them.
 pub fn is_self_contained(text: &str, dialect: Dialect) -> bool {
     let mut depth = 0;
@@ -195,7 +201,7 @@ pub fn is_self_contained(text: &str, dialect: Dialect) -> bool {
         depth += i32::from(token.is("(")) - i32::from(token.is(")"));
         depth >= 0 && token.kind != TokenKind::Broken && !token.is_any(&[";", "\\"])
     });
-    stays_inside && depth == 0
+    stays_inside && depth == 0 && !text.contains('\0')
 }
 
 /// The tokens of `text`, each with whether it may name a field. This needs no grammar, so it serves any expression.
@@ -203,7 +209,8 @@ fn names(text: &str, dialect: Dialect) -> impl Iterator<Item = (Token<'_>, bool)
     let (mut tokens, mut is_type) = (Lexer::new(text, dialect).peekable(), false);
     std::iter::from_fn(move || {
         let token = tokens.next()?;
-        let is_name = token.is_name() && !is_type && tokens.peek().is_none_or(|next| !next.is("("));
+        let is_name =
+            token.is_name() && !is_type && !token.is_any(&KEYWORDS) && tokens.peek().is_none_or(|next| !next.is("("));
         is_type = token.is_any(&["::", "as"]);
         Some((token, is_name))
     })

@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use strum::{EnumString, VariantArray, VariantNames};
 
 pub use self::escapes::mysql_bytes;
+pub(crate) use self::expression::KEYWORDS;
 pub use self::expression::{Expression, Function, Operator, is_self_contained, mentions, replace_names};
 pub use self::lexer::{Lexer, Token, TokenKind};
 pub use self::tokens::Tokens;
@@ -81,16 +82,23 @@ impl Dialect {
     }
 }
 
-/// Whether the text that starts so is SQL rather than data: a line of it starts a statement about a table, outside any
-/// quotes.
-pub fn is_script(head: &str) -> bool {
+/// Whether the file that starts so is SQL rather than data: a line of it starts a statement about a table, outside any
+/// quotes, or has one after another statement.
+pub fn is_script(name: &str, head: &str) -> bool {
+    const LEADS: [&str; 12] =
+        [")", "/*", "begin", "create", "drop", "go", "pragma", "select", "set", "start", "use", "with"];
+    if [".csv", ".tsv"].iter().any(|extension| name.to_lowercase().ends_with(extension)) {
+        return false;
+    }
     let head = head[..head.floor_char_boundary(256 << 10)].trim_start();
-    let (mut is_quoted, mut offset) = (false, 0);
+    let (mut is_quoted, mut offset, mut may_start) = (false, 0, true);
     let mut starts = head.split_inclusive(['\n', '\r', ';']).filter_map(|part| {
-        let start = (!is_quoted).then_some(offset);
-        is_quoted ^= !part.trim_start().starts_with(['-', '/', '*', '#']) && part.matches('"').count() % 2 == 1;
+        let (start, text) = ((may_start && !is_quoted).then_some(offset), part.trim_start());
+        let is_lead = |lead: &&str| text.get(..lead.len()).is_some_and(|it| it.eq_ignore_ascii_case(lead));
+        is_quoted ^= !text.starts_with(['-', '/', '*', '#']) && part.matches('"').count() % 2 == 1;
+        may_start = !part.ends_with(';') || (may_start && (text == ";" || LEADS.iter().any(is_lead)));
         offset += part.len();
-        start.filter(|_| part.trim_start().starts_with(['c', 'C', 'a', 'A', 'i', 'I', 'd', 'D']))
+        start.filter(|_| text.starts_with(['c', 'C', 'a', 'A', 'i', 'I', 'd', 'D']))
     });
     let is_statement = |start: usize| {
         let words: Vec<_> =

@@ -254,7 +254,9 @@ impl Parser<'_, '_> {
         let mut inner = Parser { tokens: group, ..*self };
         while inner.tokens.eat("(") {}
         inner.expect("ARRAY [")?;
-        inner.list("]")
+        let list = inner.list("]")?;
+        let joins = inner.tokens.rest.iter().any(|token| token.is("||"));
+        if joins { Err("Not every dialect joins arrays.".to_owned()) } else { Ok(list) }
     }
 
     fn list(&mut self, closing: &str) -> Result<Vec<Expression>, String> {

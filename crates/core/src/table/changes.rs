@@ -7,11 +7,11 @@ impl Table {
     /// The fields that may have been renamed without saying so, as in the text: each by its position, with the name of the
     /// field of `earlier` that had its place and its type, and that is gone.
     pub fn possible_renames(&self, earlier: &Self) -> Vec<(usize, String)> {
+        let before: Vec<_> = self.fields.iter().map(|field| earlier.predecessor(field, self)).collect();
+        let is_kept = |old: &Field| before.iter().flatten().any(|it| it.name == old.name);
         let pairs = self.fields.iter().zip(&earlier.fields).enumerate();
-        let replaced = pairs.filter(|(_, (new, old))| {
-            new.field_type == old.field_type
-                && earlier.predecessor(new, self).is_none()
-                && self.successor(old, earlier).is_none()
+        let replaced = pairs.filter(|(index, (new, old))| {
+            new.field_type == old.field_type && before[*index].is_none() && !is_kept(old)
         });
         replaced.map(|(index, (_, old))| (index, old.name.clone())).collect()
     }
@@ -48,7 +48,7 @@ impl Table {
     }
 
     /// The field of this table that `field` of the `later` one used to be.
-    pub fn predecessor(&self, field: &Field, later: &Self) -> Option<&Field> {
+    fn predecessor(&self, field: &Field, later: &Self) -> Option<&Field> {
         // Of two fields that have exchanged their names, only the place tells which is which.
         let in_place =
             later.fields.iter().position(|it| it.name == field.name).and_then(|index| self.fields.get(index));

@@ -1,7 +1,7 @@
 //! The edits of fields that reach further than one setting. Each follows every reference to the field.
 
 use super::{Field, Key, Table, sync_rule};
-use crate::sql::{Dialect, mentions, replace_names};
+use crate::sql::{Dialect, KEYWORDS, mentions, replace_names};
 
 /// What has a list of fields and a primary key: a table, or a staging entity.
 pub trait Fielded {
@@ -112,10 +112,9 @@ pub(crate) fn rename_in_expression(text: &mut String, dialect: Dialect, old: &st
 
 /// In quotes unless it is a plain word that means nothing else.
 pub fn name_in_expression(name: &str, dialect: Dialect) -> String {
-    const KEYWORDS: &str = "and as between case cast else end false in is like not null or then true when";
     let is_word = name.chars().all(|character| character.is_alphanumeric() || character == '_')
         && name.starts_with(|first: char| !first.is_ascii_digit())
-        && !KEYWORDS.split(' ').any(|keyword| keyword.eq_ignore_ascii_case(name));
+        && !KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(name));
     let quote = if dialect.has_backslash_escapes() { "`" } else { "\"" };
     if is_word { name.to_owned() } else { format!("{quote}{}{quote}", name.replace(quote, &quote.repeat(2))) }
 }

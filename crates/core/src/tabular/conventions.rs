@@ -137,5 +137,5 @@ pub(super) fn day_number(text: &str) -> Option<Time> {
     (days.len() == 5 && days.parse::<u32>().is_ok_and(|days| days >= 10_000)).then_some(())?;
     let days = Decimal::parse(text.replace(',', ".").as_bytes()).ok()?;
     let seconds = days.scaled(&86_400_i64.into(), &(-EXCEL_1970 * 86_400).into()).rounded(0).to_i64()?;
-    Time::from_ticks(seconds * TICKS_PER_SECOND).ok()
+    Time::from_ticks(seconds.checked_mul(TICKS_PER_SECOND)?).ok()
 }

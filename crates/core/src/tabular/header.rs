@@ -83,7 +83,9 @@ impl Head {
     pub fn guess(&self) -> Option<Layout> {
         if self.medium == Medium::Json {
             let mut reader = Reader::new(Layout::of_json(), &self.format);
-            let headings = reader.read(self.text.as_bytes(), true).ok()?.layout.headings.clone();
+            // A batch has a cell for each row and column, so it must stay small.
+            self.text.as_bytes().chunks(16 << 10).try_for_each(|chunk| reader.read(chunk, false).map(drop)).ok()?;
+            let headings = reader.read(&[], true).ok()?.layout.headings.clone();
             return Some(Layout { headings, ..Layout::of_json() });
         }
         let split = self.splits().rev().max_by_key(Split::score).filter(|split| !split.records.is_empty())?;

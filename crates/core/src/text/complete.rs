@@ -80,8 +80,14 @@ impl Place {
     }
 }
 
+/// Nothing is read past this many levels.
+const DEEPEST: usize = 512;
+
 /// Asks the reader: writes a file with nothing but a `null` at `path`, and sees what it would have taken there.
 fn choices(kind: Kind, path: &Path) -> &'static [&'static str] {
+    if path.0.len() > DEEPEST {
+        return &[];
+    }
     let probe = path.0.iter().enumerate().rev().fold("null".to_owned(), |inner, (depth, step)| match step {
         Step::Key(key) if depth == 0 && key != super::KIND_KEY => {
             format!("{{\"kind\":{},{}:{inner}}}", serde_json::json!(kind), serde_json::json!(key))

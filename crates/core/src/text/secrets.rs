@@ -2,6 +2,7 @@
 //!
 //! This must work on text that is broken anywhere, so it has a scanner of its own, which never gives up.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::wording::intended;
@@ -29,7 +30,9 @@ pub fn take_secrets(text: &str, mut unique: impl FnMut() -> String) -> (String, 
     let (mut clean, mut secrets, mut copied, mut scanned) = (String::new(), Vec::new(), 0, 0);
     let lower = text.to_ascii_lowercase();
     for (start, _) in lower.match_indices("secure") {
-        let Some(settings) = after_key(&lower[start..]).filter(|_| start >= scanned) else { continue };
+        let Some(settings) = after_key(&lower[start..]).filter(|it| start >= scanned && !is_position(it)) else {
+            continue;
+        };
         scanned = text.len() - settings.len();
         for (key, value) in entries(text, &mut scanned) {
             let (name, plain) = (unquoted(&text[key.clone()]), unquoted(&text[value.clone()]));
@@ -53,6 +56,12 @@ fn after_key(text: &str) -> Option<&str> {
     Some(rest.trim_start().trim_start_matches(':'))
 }
 
+/// The key of a box in the diagram ends with its model's name, which may be anything.
+fn is_position(rest: &str) -> bool {
+    let value = rest[..rest.floor_char_boundary(200)].split_inclusive('}').next().unwrap_or_default();
+    serde_json::from_str::<BTreeMap<char, i64>>(value).is_ok_and(|it| it.keys().eq(&['x', 'y']))
+}
+
 fn is_id(value: &str) -> bool {
     value
         .strip_prefix(ID_PREFIX)
@@ -69,7 +78,7 @@ fn entries(text: &str, at: &mut usize) -> Vec<(Range<usize>, Range<usize>)> {
         }
         *at = token.end;
         match next {
-            _ if next.is_whitespace() || text[token.clone()].starts_with("//") => {}
+            _ if next.is_whitespace() || ["//", "/*"].iter().any(|it| text[token.clone()].starts_with(it)) => {}
             '[' => depth += 1,
             '{' => (depth, key) = (depth + 1, None),
             ']' | '}' if depth == 1 => break,
@@ -102,6 +111,10 @@ fn token_length(rest: &str, first: char) -> usize {
                 .map_or(rest.len(), |length| length + 1 + usize::from(rest[length + 1..].starts_with(first)))
         }
         _ if rest.starts_with("//") => line(),
+        // One that is never closed must not hide what follows it.
+        _ if rest.starts_with("/*") => {
+            rest[2..rest.floor_char_boundary(4096)].find("*/").map_or(2, |length| length + 4)
+        }
         _ => rest
             .find(|next: char| next.is_whitespace() || "[]{}:,".contains(next))
             .unwrap_or(rest.len())

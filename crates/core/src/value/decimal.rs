@@ -123,6 +123,11 @@ impl Decimal {
         Self(small().unwrap_or_else(|| Form::Big(Box::new(self.big() * scale.big() + offset.big()))))
     }
 
+    /// Whether it has grown past the product of two numbers that can be read.
+    pub fn is_overgrown(&self) -> bool {
+        matches!(&self.0, Form::Big(it) if it.digits().max(it.fractional_digit_count().unsigned_abs()) > 4 * DIGIT_LIMIT as u64)
+    }
+
     /// None for a division by zero, as in the next.
     pub fn divided_by(&self, divisor: &Self) -> Option<Self> {
         quotient(self.big(), divisor.big()).map(|it| Self(Form::Big(it.into())))

@@ -97,3 +97,16 @@ fn kept_samples_are_replayed_against_both_versions() {
     + s: Of 1 kept sample replayed, 1 passed before and 1 now. None of them is newly refused.
     ");
 }
+
+#[test]
+fn what_refuses_todays_messages_or_empties_todays_values_is_breaking() {
+    let verdict = |from, to| changes("examples/plant.json", &[(from, to)]).remove(0);
+    let verdicts = [
+        verdict(r#""label": "City","#, r#""label": "City", "required": true,"#),
+        verdict(r#"["silver", "gold"]"#, r#"["silver"]"#),
+        verdict(r#"["silver", "gold"]"#, r#"["silver", "gold", "tin"]"#),
+        verdict(r#""name": "prices","#, r#""name": "prices", "emptyValues": ["0"],"#),
+        verdict(r#""name": "prices","#, r#""name": "prices", "emptyValues": ["n/a"],"#),
+    ];
+    assert_eq!(String::from_iter(verdicts), "!!+!+");
+}

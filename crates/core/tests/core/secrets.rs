@@ -25,6 +25,7 @@ fn slips_give_up_their_value_too() {
         r#"[{"name": "Key", "valeu": hunter2}]"#,
         r#"[{"name": "Key", "secret": "hunter2"}]"#,
         r#"{"Key": "hunter2"}"#,
+        r#"/* prod */ [{"name": "Key", /* ] */ "value": "hunter2"}]"#,
         r#"[{"Name": "Key", "value" "hunter2"}]"#,
         r#"[{"name": "value", "value": ["hunter2"]}]"#,
         "[{\"name\": \"Key\", // the \"old\" one ]\n \"value\": \"hunter2\n}]",
@@ -34,6 +35,12 @@ fn slips_give_up_their_value_too() {
         assert_eq!(values, ["hunter2"]);
     }
     assert_eq!(take(r#"{"secure_setting" [{"value": "hunter2"}]}"#).1, ["hunter2"]);
+}
+
+#[test]
+fn a_table_of_that_name_keeps_its_place_in_the_diagram() {
+    let project = r#"{"diagram": {"table/relational/secure_settings": { "x": 10, "y": -20 }}}"#;
+    assert_eq!(take(project), (project.to_owned(), vec![]));
 }
 
 proptest! {

@@ -134,7 +134,7 @@ fn lines(all: &'static [&'static [u8]]) -> impl Strategy<Value = Vec<&'static [u
 }
 
 proptest! {
-    #![proptest_config(seeded(40))]
+    #![proptest_config(seeded(12))]
 
     #[test]
     fn messages_are_judged_alike(lines in lines(&MESSAGES), team in (2..5_usize, 700..3000_u64), framing in select(&[None, Some(Framing::Ndjson)][..])) {

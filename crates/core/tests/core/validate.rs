@@ -4,6 +4,7 @@ use bigdecimal::BigDecimal;
 use insta::assert_snapshot;
 use proptest::prelude::*;
 use schemawright_core::input::{Framing, Stream};
+use schemawright_core::payload::Pattern;
 use schemawright_core::payload::{Schema, Validator};
 use schemawright_core::report::{LISTED_VIOLATIONS, Rule};
 
@@ -301,4 +302,10 @@ fn nested_alternatives_do_not_multiply_the_work() {
     let root = (0..30).fold(r#"{"name": "a", "type": "integer"}"#.to_owned(), wrap);
     let message = format!("{}true{}", "[".repeat(30), "]".repeat(30));
     assert_eq!(run_in_chunks(&[schema(&root)], message.as_bytes(), Some(Framing::Ndjson), 99).report.invalid, 1);
+}
+
+#[test]
+fn two_dashes_in_a_class_are_a_range() {
+    let matches = |pattern| ["+", ",", "-", ".", "a"].map(|text| Pattern::new(pattern).unwrap().is_match(text));
+    assert_eq!(["[+--]", "[--.]"].map(matches), [[true, true, true, false, false], [false, false, true, true, false]]);
 }

@@ -152,7 +152,7 @@ fn is_implied(field_type: FieldType, constraint: &str, bound: &Value) -> bool {
 }
 
 fn length(bound: &Value) -> Option<u32> {
-    bound.as_u64()?.try_into().ok().filter(|&it| it > 0)
+    plain(bound).trim_end_matches(".0").parse().ok().filter(|&it| it > 0)
 }
 
 fn order_of(pattern: &str) -> Option<DateOrder> {

@@ -1,6 +1,6 @@
 //! Between a tree of embedded tables and Gluesync's levels, each of which is the root or an array, with what is joined to it.
 
-use schemawright_core::entity::{Mapping, Shape, Source};
+use schemawright_core::entity::{DEPTH_LIMIT, Mapping, Shape, Source};
 use serde_json::{Value, json};
 
 use super::{Object, Reader, kept, overlaid, take};
@@ -14,6 +14,7 @@ struct Placed {
     source: Source,
     alias: String,
     outer: usize,
+    depth: usize,
 }
 
 pub(super) fn read(mut levels: Vec<Object>, entity: &str, reader: &mut Reader) -> Result<Source, String> {
@@ -59,7 +60,11 @@ pub(super) fn read(mut levels: Vec<Object>, entity: &str, reader: &mut Reader) -
             let mut rest = reader.keep(rest, &format!("{entity}.{alias}"));
             rest.extend(key_names.map(|names| (KEYS.to_owned(), names)));
             source.gluesync = Value::Object(rest).to_string();
-            placed.push(Placed { source, alias, outer });
+            let depth = placed.get(outer).map_or(0, |outer| outer.depth + 1);
+            if depth > DEPTH_LIMIT {
+                return Err(format!("its tables are embedded past the limit of {DEPTH_LIMIT} levels."));
+            }
+            placed.push(Placed { source, alias, outer, depth });
         }
     }
     while let Some(Placed { source, outer, .. }) = placed.pop() {

@@ -12,7 +12,9 @@ use schemawright_core::table::Table;
 use schemawright_core::wording::listed;
 use serde::{Deserialize, Serialize};
 
-pub use self::read::{Import, Insertion, SCRIPT_LIMIT, SqlValue, decode_script, detect, import, insertions};
+pub use self::read::{
+    Import, Insertion, ROW_CHANGES, SCRIPT_LIMIT, SqlValue, decode_script, detect, import, insertions,
+};
 pub(crate) use self::read::{Reader, qualified};
 pub use self::write::{DICTIONARY_COLUMNS, Database, MIGRATED, Parameter, Purpose, Statement, Statements, warehouse};
 pub(crate) use self::write::{column_type, constant};

@@ -274,3 +274,12 @@ proptest! {
         prop_assert_eq!(database.execute_batch(&export(&project.models, None, Dialect::Sqlite, Script::Tables).value), Ok(()));
     }
 }
+
+#[test]
+fn a_bad_clause_costs_only_itself() {
+    let script = "CREATE TABLE t (a int, b int); CREATE INDEX bad ON t (x, y); CREATE INDEX good ON t (a);
+                  ALTER TABLE t MODIFY a bigint AFTER nothing;";
+    let (table, _) = import(script, Some(Dialect::Mysql)).tables.remove(0);
+    let names = table.fields.iter().map(|it| &it.name).chain(table.indexes.iter().map(|it| &it.name));
+    assert_eq!(names.collect::<Vec<_>>(), ["a", "b", "good"]);
+}

@@ -10,6 +10,7 @@ mod gluesync;
 mod import;
 mod json_schema;
 mod json_schema_in;
+mod limits;
 mod rows;
 mod sql;
 mod workbook;

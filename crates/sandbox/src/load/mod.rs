@@ -13,8 +13,7 @@ use schemawright_core::wording::listed;
 use schemawright_formats::sql::decode_script;
 
 pub(crate) use self::loader::Loader;
-pub use self::sources::import;
-use self::sources::is_database;
+pub(crate) use self::sources::{is_database, open};
 use crate::columns::Column;
 use crate::refusal::{Refusal, Result};
 use crate::{SIZE_LIMIT, Sandbox};
@@ -91,7 +90,7 @@ impl<'a> Loading<'a> {
             return self.database(file.bytes).map(|()| None);
         }
         let text = decode_script(file.bytes)?;
-        if is_script(&text) {
+        if is_script(file.name, &text) {
             return self.dump(&text).map(|()| None);
         }
         let position = position.ok_or("No table is named like the file; choose one with --model.".to_owned())?;

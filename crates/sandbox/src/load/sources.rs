@@ -4,39 +4,18 @@ use rusqlite::Connection;
 use rusqlite::types::ValueRef;
 use schemawright_core::sql::{DATABASE_HEADER, Dialect};
 use schemawright_core::table::{Family, FieldType, Store, TableName};
-use schemawright_formats::dbml;
-use schemawright_formats::sql::{self, Import, Insertion, SCRIPT_LIMIT, SqlValue};
+use schemawright_formats::sql::{self, Import, Insertion, SqlValue};
 
 use super::Loading;
 use crate::columns::{Column, spelt};
 use crate::connect;
 use crate::refusal::Result;
 
-pub(super) fn is_database(bytes: &[u8]) -> bool {
+pub(crate) fn is_database(bytes: &[u8]) -> bool {
     bytes.starts_with(DATABASE_HEADER.as_bytes())
 }
 
-/// The tables of some scripts and SQLite databases, read as one script.
-pub fn import(files: &[Vec<u8>], is_dbml: bool, mut dialect: Option<Dialect>) -> std::result::Result<Import, String> {
-    const SCRIPT: &str = "SELECT coalesce(group_concat(sql || char(10) || ';', char(10)), '') FROM sqlite_schema";
-    if files.iter().map(Vec::len).sum::<usize>() > SCRIPT_LIMIT as usize {
-        return Err(format!("The script is over the limit of {} MiB.", SCRIPT_LIMIT >> 20));
-    }
-    let script_of = |bytes| -> Result<String> { Ok(open(bytes)?.query_one(SCRIPT, [], |row| row.get(0))?) };
-    let texts = files
-        .iter()
-        .map(|bytes| if is_database(bytes) { Ok(script_of(bytes)?.into()) } else { sql::decode_script(bytes) });
-    let has_database = files.iter().any(|bytes| is_database(bytes));
-    dialect = dialect.or(has_database.then_some(Dialect::Sqlite));
-    let import = match texts.collect::<std::result::Result<Vec<_>, _>>()?.as_slice() {
-        texts if is_dbml => dbml::import(&texts.join("\n"), dialect),
-        [only] => sql::import(only, dialect),
-        several => sql::import(&several.join("\n;"), dialect),
-    };
-    Ok(Import { has_rows: import.has_rows || has_database, ..import })
-}
-
-fn open(database: &[u8]) -> Result<Connection> {
+pub(crate) fn open(database: &[u8]) -> Result<Connection> {
     // SQLite opens no database in memory whose header says that it keeps a write-ahead log.
     let mut bytes = database.to_vec();
     bytes.get_mut(18..20).into_iter().for_each(|versions| versions.fill(1));
@@ -68,6 +47,8 @@ impl<'a> Loading<'a> {
     pub(super) fn dump(&mut self, text: &str) -> Result<()> {
         let now: String = self.sandbox.connection.query_one("SELECT datetime()", [], |row| row.get(0))?;
         let declared = sql::import(text, None);
+        let changes = declared.remarks.iter().filter(|remark| remark.what == sql::ROW_CHANGES);
+        self.notes.extend(changes.map(|remark| format!("Only INSERT and COPY are run. Left out: {remark}.")));
         let (mut current, mut columns) = (None, None);
         sql::insertions(text, |insertion| {
             let Insertion { schema, table, columns: named, .. } = insertion;

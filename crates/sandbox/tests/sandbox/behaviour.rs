@@ -152,3 +152,14 @@ proptest! {
         prop_assert_eq!(user.rows("order_id amount"), format!("{id}|{amount}"));
     }
 }
+
+#[test]
+fn the_console_stays_in_its_transaction_and_compares_long_numbers_as_numbers() {
+    let mut user = User::new(SHOP, "orders");
+    assert!(user.sql("INSERT INTO orders VALUES (1, 'a', 'A', 'x'); RELEASE work").contains("one transaction"));
+    assert_eq!(user.rows("id"), "");
+    assert_eq!(
+        user.sql("SELECT 4 < 3.141592653589793, abs(-3) < 3.141592653589793, 10 > 9.000000000000000001"),
+        "0 1 1"
+    );
+}

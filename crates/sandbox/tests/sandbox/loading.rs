@@ -118,3 +118,12 @@ fn chinook_loads_whole_from_each_of_its_scripts() {
         assert_eq!(user.sql("SELECT decimal_sum(total) FROM invoice"), "2328.60");
     }
 }
+
+#[test]
+fn sql_in_a_cell_is_text_and_what_a_script_changes_is_named() {
+    let mut user = User::new(SHOP, "orders");
+    user.load("id,buyer,state,revision\n1,Robert'); DROP TABLE orders;--,A,1\n");
+    assert_eq!(user.rows("buyer"), "Robert'); DROP TABLE orders;--");
+    let said = user.load("INSERT INTO orders VALUES (2, 'b', 'A', 1);\nDELETE FROM orders;");
+    assert!(said.ends_with("Left out: Statements that change or delete rows (line 2)."), "{said}");
+}

@@ -63,6 +63,9 @@ fn translate(source: &str) -> Result<String, String> {
                 return Err("flags such as (?i) are not supported; write [Aa] for either case".to_owned());
             }
             ('[', false) if rest.starts_with(']') || rest.starts_with("^]") => return Err("[ ] is empty".to_owned()),
+            // Two dashes are a difference of sets there. Here one of them is an end of a range.
+            ('-', true) if out.ends_with('-') && !out.ends_with(r"\-") => r"\-".to_owned(),
+            ('-', true) if rest.starts_with('-') && (out.ends_with('[') || out.ends_with("[^")) => r"\-".to_owned(),
             ('[' | '&' | '~', true) => format!("\\{character}"),
             _ => {
                 in_class = character == '[' || (in_class && character != ']');

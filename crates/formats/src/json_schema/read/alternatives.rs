@@ -4,7 +4,7 @@ use schemawright_core::payload::{Item, ItemType, JsonType};
 use serde_json::json;
 use strum::VariantArray;
 
-use super::scalars::is_same;
+use super::scalars::is_among;
 
 /// The item that takes only null.
 pub(super) fn null() -> Item {
@@ -71,9 +71,7 @@ fn is_apart(one: &Item, other: &Item) -> bool {
         [true, true] => {
             let [ours, theirs] =
                 [one, other].map(|it| it.allowed_values.iter().map(|value| json!(value)).collect::<Vec<_>>());
-            !ours.is_empty()
-                && !theirs.is_empty()
-                && !ours.iter().any(|it| theirs.iter().any(|theirs| is_same(it, theirs)))
+            !ours.is_empty() && !theirs.is_empty() && !ours.iter().any(is_among(theirs.iter().collect()))
         }
         _ => false,
     })

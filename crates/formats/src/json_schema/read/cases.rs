@@ -8,7 +8,7 @@ use schemawright_core::payload::{Item, ItemType, JsonType};
 use serde_json::{Value, json};
 use strum::VariantArray;
 
-use super::scalars::{decimal, is_same};
+use super::scalars::{decimal, is_among};
 use super::{Read, Reader, alternatives, keywords};
 
 /// The most cases of one item. Past that, alternatives are left unchecked.
@@ -86,7 +86,8 @@ impl<'a> Case<'a> {
         let lists =
             enumerations.chain(self.all("const").map(|it| vec![it])).chain(self.constants.iter().map(|it| it.to_vec()));
         let mut values = lists.reduce(|mut values, others| {
-            values.retain(|value| others.iter().any(|it| is_same(it, value)));
+            let is_among_others = is_among(others);
+            values.retain(|value| is_among_others(value));
             values
         })?;
         values.retain(|value| !self.is_integer() || decimal(value).is_none_or(|it| it.is_whole()));
@@ -158,6 +159,9 @@ impl<'a> Reader<'a> {
             }
         }
         cases.append(&mut with_null);
+        if cases.len() > 2 * CASE_LIMIT {
+            return Err(format!("The schema's nullable parts combine past the limit of {CASE_LIMIT} alternatives."));
+        }
         Ok(cases)
     }
 

@@ -71,7 +71,8 @@ impl<'a> Documents<'a> {
         let document = &self.values[file];
         let is_replaced = schema["$ref"].is_string() && draft(document) <= 7 && !std::ptr::eq(schema, document);
         let id = schema[if draft(document) <= 4 { "id" } else { "$id" }].as_str().filter(|_| !is_replaced);
-        let (address, fragment) = split(id.unwrap_or_default());
+        // Each reference keeps a copy. Those that need a longer address are named as not found.
+        let (address, fragment) = split(id.filter(|id| base.len() + id.len() <= 4096).unwrap_or_default());
         let base = resolved(base, address);
         if !address.is_empty() {
             self.known.entry(base.clone()).or_insert(schema);

@@ -1,5 +1,7 @@
 //! Strings, numbers and booleans.
 
+use std::collections::HashMap;
+
 use indexmap::IndexSet;
 use schemawright_core::definition::{DATE, UUID};
 use schemawright_core::literal::Literal;
@@ -138,6 +140,19 @@ pub(super) fn decimal(value: &Value) -> Option<Decimal> {
 pub(super) fn count(value: &Value) -> Option<u32> {
     let count = decimal(value).filter(|it| it.is_whole() && *it >= 0_i64.into())?;
     Some(count.to_i64().and_then(|it| it.try_into().ok()).unwrap_or(u32::MAX))
+}
+
+/// A test that takes no longer for a long enumeration.
+pub(super) fn is_among(values: Vec<&Value>) -> impl Fn(&Value) -> bool {
+    let roughly = |value: &Value| match (value, decimal(value)) {
+        (Value::String(text), _) => text.clone(),
+        (_, number) => number.map(|it| it.rounded(0).to_i64().unwrap_or(0).to_string()).unwrap_or_default(),
+    };
+    let mut alike = HashMap::<_, Vec<_>>::new();
+    for value in values {
+        alike.entry(roughly(value)).or_default().push(value);
+    }
+    move |value| alike.get(&roughly(value)).is_some_and(|all| all.iter().any(|it| is_same(it, value)))
 }
 
 /// As JSON Schema compares: `1.0` is `1`, and the keys of an object have no order.

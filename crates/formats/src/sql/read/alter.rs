@@ -90,7 +90,9 @@ impl Reader {
             (rest.starts_with("first") && rest.rest.len() == 1) || (rest.starts_with("after") && rest.rest.len() == 2)
         });
         let field = self.column(table, definition)?;
-        let mut position = table.fields.len();
+        let before = tokens.after("after").and_then(|mut rest| rest.name());
+        let before = before.map(|name| position_of(table, &name)).transpose()?;
+        let (mut position, count) = (table.fields.len(), table.fields.len());
         if let Some(old) = old.or_else(|| table.field_like(&field.name).map(|_| field.name.as_str())) {
             position = position_of(table, old)?;
             table.rename_field(position, &field.name);
@@ -98,8 +100,8 @@ impl Reader {
         }
         if tokens.eat("first") {
             position = 0;
-        } else if let Some(before) = tokens.after("after").and_then(|mut rest| rest.name()) {
-            position = position_of(table, &before)? + 1;
+        } else if let Some(before) = before {
+            position = before + usize::from(before < position || table.fields.len() == count);
         }
         table.fields.insert(position, field);
         Ok(())

@@ -22,6 +22,9 @@ const OTHER_OBJECTS: [(&str, &str); 12] = [
     ("database", "Databases and schemas"),
 ];
 
+/// In a whole script.
+const COPY_LIMIT: usize = 500_000;
+
 impl Reader {
     pub(super) fn create(&mut self, mut tokens: Tokens<'_, '_>) -> Read {
         while tokens.eat_any(&["or replace", "or alter", "unlogged", "global", "local", "foreign"]) {}
@@ -114,11 +117,14 @@ impl Reader {
         }
     }
 
-    fn fields_of(&self, name: &Name) -> Read<Vec<Field>> {
+    fn fields_of(&mut self, name: &Name) -> Read<Vec<Field>> {
         let table = self.position(name).and_then(|position| self.tables[position].as_ref());
-        table
-            .map(|(table, _)| table.fields.clone())
-            .ok_or_else(|| format!("The table {} is not created before it.", name.1))
+        let (table, _) = table.ok_or_else(|| format!("The table {} is not created before it.", name.1))?;
+        self.copied_fields += table.fields.len();
+        if self.copied_fields > COPY_LIMIT {
+            return Err(format!("LIKE and INHERITS go past the limit of {COPY_LIMIT} copied fields."));
+        }
+        Ok(table.fields.clone())
     }
 
     /// What follows the columns. Where and how the engine keeps the rows is no part of a model.

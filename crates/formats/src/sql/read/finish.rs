@@ -31,8 +31,13 @@ impl Reader {
             let mut problems = problems.into_iter();
             tables.retain_mut(|(table, at)| {
                 self.at = *at;
-                let problems = problems.next().unwrap_or_default().into_iter().rev();
-                problems.filter(|it| it.is_error() || is_last).all(|problem| self.mend(table, &problem, round < ROUNDS))
+                let mut problems = problems.next().unwrap_or_default();
+                problems.retain(|it| it.is_error() || is_last);
+                // What follows a part that is given up takes its position, so a part's other errors wait for the next round.
+                problems.dedup_by(|later, earlier| {
+                    !is_last && is_listed(later) && later.path.0.get(..2) == earlier.path.0.get(..2)
+                });
+                problems.iter().rev().all(|problem| self.mend(table, problem, round < ROUNDS))
             });
             if is_last {
                 break;
@@ -148,6 +153,11 @@ fn aim_relations(tables: &mut [(Table, usize)]) {
         }
         tables[position].0.relations = relations;
     }
+}
+
+/// Whether it is about a key, an index, a check or a relation.
+fn is_listed(problem: &Diagnostic) -> bool {
+    matches!(problem.path.0.as_slice(), [Step::Key(list), Step::Index(_), ..] if list != "fields")
 }
 
 /// Removes the part of the table that `path` is in, and says what that was. None if the table cannot do without it.

@@ -1,10 +1,7 @@
 //! The rows of a dump: those of its `INSERT` statements, and of PostgreSQL's `COPY`.
 
-use std::borrow::Cow;
-
-use memchr::memmem;
-use schemawright_core::input::{Lines, decode_any};
-use schemawright_core::sql::{Dialect, Expression, Function, Lexer, Operator, Token, TokenKind, Tokens, mysql_bytes};
+use schemawright_core::input::Lines;
+use schemawright_core::sql::{Dialect, Expression, Function, Lexer, Operator, Token, TokenKind, Tokens};
 use schemawright_core::table::{Family, FieldType};
 use schemawright_core::wording::excerpt;
 
@@ -128,8 +125,8 @@ fn evaluate(mut tokens: Tokens<'_, '_>) -> Option<String> {
         tokens.group().filter(|_| tokens.is_empty() && tokens.dialect != Dialect::Mysql)?.list().collect();
     match arguments.as_slice() {
         [code] if function.is("char") => char::from_u32({ *code }.integer()?.try_into().ok()?).map(String::from),
-        // Two calls deep is as far as the shell goes.
-        [text, old, new] if function.is("replace") && text.rest.len() < 32 && new.rest.len() < 8 => {
+        // The shell goes two calls deep, and only puts one character in.
+        [text, old, new] if function.is("replace") && text.rest.len() < 32 && new.starts_with("char") => {
             Some(evaluate(*text)?.replace(&{ *old }.text()?, &evaluate(*new)?))
         }
         [text] if function.is("unistr") => {
@@ -177,21 +174,4 @@ impl SqlValue {
             }
         }))
     }
-}
-
-/// The text of a script. mysqldump writes raw bytes amid its UTF-8, which must not be taken for another encoding.
-pub fn decode_script(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
-    if memmem::find(&bytes[..bytes.len().min(4096)], b"SET NAMES utf8").is_none() {
-        return decode_any(bytes).map(|text| if text.contains('\n') { text } else { text.replace('\r', "\n").into() });
-    }
-    let (mut text, mut rest) = (String::with_capacity(bytes.len()), bytes);
-    while let Some(start) = memmem::find(rest, b"_binary '") {
-        let (before, literal) = rest.split_at(start + b"_binary ".len());
-        let binary = mysql_bytes(literal).filter(|_| matches!(before[..start].last(), Some(b'(' | b',')));
-        let (digits, length) =
-            binary.map(|(bytes, length)| (format!("x'{}'", hex::encode(bytes)), length)).unwrap_or_default();
-        text.extend([String::from_utf8_lossy(before), digits.into()]);
-        rest = &literal[length..];
-    }
-    Ok((text + &String::from_utf8_lossy(rest)).into())
 }

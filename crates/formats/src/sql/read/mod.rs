@@ -6,6 +6,7 @@ mod alter;
 mod column;
 mod constraint;
 mod create;
+mod decode;
 mod descriptions;
 mod detect;
 mod finish;
@@ -21,8 +22,9 @@ use schemawright_core::sql::{Dialect, Tokens};
 use schemawright_core::table::{Counter, Field, Table};
 use schemawright_core::wording::excerpt;
 
+pub use self::decode::decode_script;
 pub use self::detect::detect;
-pub use self::insertions::{Insertion, SqlValue, decode_script, insertions};
+pub use self::insertions::{Insertion, SqlValue, insertions};
 use self::script::Script;
 use crate::remark::{Outcome, Place, Remark};
 
@@ -31,6 +33,7 @@ pub const SCRIPT_LIMIT: u32 = 512 << 20;
 
 /// The schemas that an engine puts a table in when it is given none.
 const DEFAULT_SCHEMAS: [&str; 3] = ["public", "dbo", "main"];
+pub const ROW_CHANGES: &str = "Statements that change or delete rows";
 const DATA: &str = "Data";
 
 pub struct Import {
@@ -63,6 +66,7 @@ type Name = (String, String);
 
 #[derive(Default)]
 pub(crate) struct Reader {
+    copied_fields: usize,
     dialect: Dialect,
     /// Each with the offset of its statement. A table that was dropped or folded into another leaves a gap.
     tables: Vec<Option<(Table, usize)>>,
@@ -127,7 +131,9 @@ impl Reader {
         if !ROUTINE.split_whitespace().any(|word| tokens.starts_with(word)) {
             return Err(tokens.expected("a statement"));
         }
-        self.skip("Settings, permissions and other commands");
+        let changes_rows = tokens.starts_with_any(&["update", "delete", "merge", "truncate"]);
+        let is_own = tokens.rest.iter().take(3).any(|token| token.value().starts_with("sqlite_"));
+        self.skip(if changes_rows && !is_own { ROW_CHANGES } else { "Settings, permissions and other commands" });
         Ok(())
     }
 

@@ -18,13 +18,15 @@ type Written = Result<(String, u8), String>;
 
 pub(super) struct Writer<'a> {
     spelling: Spelling,
-    table: &'a Table,
+    pub(super) table: &'a Table,
     parts: Cell<u32>,
+    /// How many parts the expressions around this one have taken.
+    outer_parts: u32,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(spelling: Spelling, table: &'a Table) -> Self {
-        Self { spelling, table, parts: Cell::new(0) }
+        Self { spelling, table, parts: Cell::new(0), outer_parts: 0 }
     }
 
     /// A check, or the condition of an index. Fails with the reason why the dialect cannot say it.
@@ -54,7 +56,7 @@ impl<'a> Writer<'a> {
         text: &str,
         write: impl FnOnce(&Expression) -> Result<String, String>,
     ) -> Result<String, String> {
-        self.parts.set(0);
+        self.parts.set(self.outer_parts);
         let dialect = self.table.dialect;
         Expression::parse(text, dialect).and_then(|expression| write(&expression)).or_else(|why| {
             // A qualified name is that of a function or a type that was created beside the table, and is not here.
@@ -77,16 +79,20 @@ impl<'a> Writer<'a> {
 
     fn value(&self, expression: &Expression, floor: u8) -> Result<String, String> {
         if self.spelling.dialect == Sqlserver && expression.is_condition() {
-            let test = self.test(expression, 0)?;
+            let (before, test) = (self.parts.get(), self.test(expression, 0)?);
+            self.count(self.parts.get() - before)?;
             return Ok(format!("CAST(CASE WHEN {test} THEN 1 WHEN NOT ({test}) THEN 0 END AS bit)"));
         }
         self.write(expression).map(|written| enclosed(written, floor))
     }
 
+    fn count(&self, parts: u32) -> Result<(), String> {
+        self.parts.update(|before| before + parts);
+        if self.parts.get() > PART_LIMIT { Err(format!("It is past the limit of {PART_LIMIT} parts.")) } else { Ok(()) }
+    }
+
     fn write(&self, expression: &Expression) -> Written {
-        if self.parts.replace(self.parts.get() + 1) > PART_LIMIT {
-            return Err(format!("It is past the limit of {PART_LIMIT} parts."));
-        }
+        self.count(1)?;
         let atom = |sql: String| Ok((sql, ATOM));
         let comparison = |sql: String| Ok((sql, Operator::COMPARISON));
         match expression {
@@ -98,9 +104,9 @@ impl<'a> Writer<'a> {
             Expression::Field(name) => match self.table.field_like(name).ok_or_else(|| self.table.lacks(name).0)? {
                 // Not every engine lets one generated column use another.
                 field if field.is_virtual() => {
-                    let (parts, inner) = (self.parts.get(), Self::new(self.spelling, self.table));
+                    let inner = Self { outer_parts: self.parts.get(), ..Self::new(self.spelling, self.table) };
                     let formula = inner.value_of(field, &field.formula)?;
-                    self.parts.set(parts + inner.parts.get());
+                    self.parts.set(inner.parts.get());
                     Ok((formula, 0))
                 }
                 field => atom(self.spelling.identifier(&field.name)),
@@ -347,60 +353,6 @@ impl<'a> Writer<'a> {
             _ => <&str>::from(function).to_uppercase(),
         };
         Ok(format!("{name}({})", arguments.join(", ")))
-    }
-
-    /// None for null.
-    fn family(&self, expression: &Expression) -> Option<Family> {
-        let widest = |parts: &mut dyn Iterator<Item = &Expression>| {
-            parts.filter_map(|part| self.family(part)).max_by_key(|&it| width(it))
-        };
-        match expression {
-            _ if expression.is_condition() => Some(Family::Boolean),
-            Expression::Boolean(_) => Some(Family::Boolean),
-            Expression::Number(digits) => {
-                Some(if digits.parse::<i64>().is_ok() { Family::Integer } else { Family::Decimal })
-            }
-            Expression::Field(name) => self.table.field_like(name).map(|field| field.field_type.family()),
-            Expression::Binary(operator, sides) => self.family_of(*operator, &sides[0], &sides[1]),
-            Expression::Negative(inner) => self.family(inner),
-            Expression::Cast(_, field_type) => Some(field_type.family()),
-            Expression::Case { branches, otherwise, .. } => {
-                widest(&mut branches.iter().map(|[_, then]| then).chain([&**otherwise]))
-            }
-            Expression::Call(Function::Coalesce, arguments) => widest(&mut arguments.iter()),
-            Expression::Call(Function::Abs | Function::Round | Function::Nullif, arguments) => {
-                self.family(arguments.first()?)
-            }
-            Expression::Call(Function::Length, _) => Some(Family::Integer),
-            Expression::Call(Function::Now | Function::UtcNow | Function::CurrentDate, _) => Some(Family::Time),
-            Expression::Call(Function::Uuid, _) => Some(Family::Uuid),
-            Expression::Text(_) | Expression::Call(..) => Some(Family::Text),
-            _ => None,
-        }
-    }
-
-    /// SQL Server's `+` joins text.
-    fn family_of(&self, operator: Operator, left: &Expression, right: &Expression) -> Option<Family> {
-        let least = match operator {
-            Operator::Join => return Some(Family::Text),
-            Operator::DivideExactly => Family::Decimal,
-            _ => Family::Integer,
-        };
-        let families = [left, right].map(|side| self.family(side));
-        if operator == Operator::Add && families.iter().flatten().all(|&family| family == Family::Text) {
-            return Some(Family::Text);
-        }
-        families.into_iter().flatten().filter(|family| family.is_number()).chain([least]).max_by_key(|&it| width(it))
-    }
-}
-
-/// Of two kinds of number, the wider is that of their sum.
-fn width(family: Family) -> u8 {
-    match family {
-        Family::Float => 3,
-        Family::Decimal => 2,
-        Family::Integer => 1,
-        _ => 0,
     }
 }
 

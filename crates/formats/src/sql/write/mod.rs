@@ -6,6 +6,7 @@
 mod constraints;
 mod create;
 mod expression;
+mod family;
 mod fit;
 mod migrate;
 mod parameters;

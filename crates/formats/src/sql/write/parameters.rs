@@ -46,7 +46,8 @@ impl Marks {
         let marked = self.0.borrow();
         let (mut sql, mut parameters, mut names) = (String::new(), Vec::new(), Vec::<String>::new());
         for (index, part) in marked_sql.split('\0').enumerate() {
-            let Some(parameter) = part.parse::<usize>().ok().filter(|_| index % 2 == 1).map(|mark| &marked[mark])
+            let Some(parameter) =
+                part.parse::<usize>().ok().filter(|_| index % 2 == 1).and_then(|mark| marked.get(mark))
             else {
                 sql.push_str(part);
                 continue;

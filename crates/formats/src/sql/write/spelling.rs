@@ -163,7 +163,12 @@ impl Spelling {
     }
 
     pub fn column_type(self, field: &Field) -> String {
-        if field.native_type.is_empty() { self.type_name(field.field_type) } else { field.native_type.clone() }
+        if field.native_type.is_empty() {
+            self.type_name(field.field_type)
+        } else {
+            // A comment in it would swallow what follows.
+            schemawright_core::sql::replace_names(&field.native_type, self.dialect, |_| None)
+        }
     }
 
     /// The type without its sizes, which GoogleSQL takes only in a column.

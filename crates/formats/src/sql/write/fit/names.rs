@@ -2,26 +2,19 @@
 
 use std::collections::HashMap;
 
+use schemawright_core::payload::Names;
 use schemawright_core::sql::Dialect;
 use schemawright_core::table::{Store, Table};
 
 use crate::sql::write::{Database, Fitted};
 
-/// The names that are taken in each schema, in lower case, each with the next number worth trying after it.
+/// By schema, in lower case.
 #[derive(Default)]
-struct Taken(HashMap<(String, String), u32>);
+struct Taken(HashMap<String, Names>);
 
 impl Taken {
     fn take(&mut self, schema: &str, wish: &str) -> String {
-        let key = |name: &str| (schema.to_lowercase(), name.to_lowercase());
-        let mut name = wish.to_owned();
-        while self.0.contains_key(&key(&name)) {
-            let number = self.0.entry(key(wish)).or_default();
-            name = format!("{wish}_{number}");
-            *number += 1;
-        }
-        self.0.insert(key(&name), 2);
-        name
+        self.0.entry(schema.to_lowercase()).or_default().take(wish)
     }
 }
 
