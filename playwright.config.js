@@ -9,5 +9,17 @@ export default defineConfig({
   reporter: "list",
   timeout: 60_000,
   expect: { timeout: 10_000 },
-  use: { launchOptions, viewport: { width: 1440, height: 900 }, actionTimeout: 10_000 },
+  use: { viewport: { width: 1440, height: 900 }, actionTimeout: 10_000 },
+  projects: [
+    { name: "chromium", use: { launchOptions } },
+    {
+      name: "firefox",
+      grep: /@firefox/,
+      use: {
+        browserName: "firefox",
+        channel: "moz-firefox",
+        launchOptions: { executablePath: process.env.FIREFOX || undefined },
+      },
+    },
+  ],
 });

@@ -2,11 +2,9 @@
 
 import { expect, file, read, test } from "./support/studio.js";
 
-test("build the boiler by clicks, reload, edit it as text, download it and open it elsewhere", async ({
-  studio,
-  visit,
-  browser,
-}) => {
+test("build the boiler by clicks, reload, edit it as text, download it and open it elsewhere", {
+  tag: "@firefox",
+}, async ({ studio, visit, browser }) => {
   const { page, selected } = studio;
   await studio.click("New device type");
   await studio.name("Boiler");

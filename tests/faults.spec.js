@@ -68,7 +68,10 @@ for (const [name, tabs, fills] of [
   ["two tabs", 2, false],
   ["storage that is full now and then", 1, true],
 ]) {
-  test(`200 edits with reloads and kills lose nothing that was shown as stored: ${name}`, async ({ visit, context }) => {
+  test(`200 edits with reloads and kills lose nothing that was shown as stored: ${name}`, async ({
+    visit,
+    context,
+  }) => {
     test.slow();
     const [random, writers] = [seeded(tabs + 2 * fills), []];
     await context.addInitScript(canFillUp);

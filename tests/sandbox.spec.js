@@ -16,7 +16,9 @@ async function runSql(studio, sql) {
   await studio.click("Run SQL");
 }
 
-test("rows are inserted, edited, deleted and restored by the generated statements", async ({ studio }) => {
+test("rows are inserted, edited, deleted and restored by the generated statements", { tag: "@firefox" }, async ({
+  studio,
+}) => {
   await studio.openTable(SHOP, "orders");
   await insert(studio, "9007199254740993\tAda");
   await studio.expectRows("9007199254740993 Ada A 1");

@@ -4,7 +4,7 @@ import { appendFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, file, read, test } from "./support/studio.js";
 
-test("a pasted message becomes rows in two clicks, and keeps every digit", async ({ studio }) => {
+test("a pasted message becomes rows in two clicks, and keeps every digit", { tag: "@firefox" }, async ({ studio }) => {
   await studio.field("Paste anything").fill('{"serial":9007199254740993,"note":"<img src=x>"}');
   await expect(studio.page.getByText("Recognised 1 JSON message")).toBeVisible();
   await studio.click("Infer a schema");
