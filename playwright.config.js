@@ -13,6 +13,7 @@ export default defineConfig({
   projects: [
     { name: "chromium", use: { launchOptions } },
     {
+      // Playwright is held at 1.64, since later ones send a command that Firefox 157 does not have.
       name: "firefox",
       grep: /@firefox/,
       use: {

@@ -138,7 +138,7 @@ test.describe(() => {
     await studio.goTo("work_orders");
     await expect(studio.grid("Rows")).toContainText("Yearly service");
     for (const worker of studio.page.workers()) if (await worker.evaluate("name === 'database'")) await doom(worker);
-    await studio.field("Show deleted rows").check();
+    await studio.field("Show deleted rows").click();
     await expect(studio.page.getByText("The background worker stopped")).toBeVisible();
     await studio.click("Try again");
     await expect(studio.grid("Rows")).toContainText("Yearly service");

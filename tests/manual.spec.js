@@ -22,7 +22,12 @@ test("each command runs, and the report is the one that is shown", () => {
   const commands = lines.filter((line) => line.startsWith("schemawright "));
   expect(commands.length).toBeGreaterThan(4);
   for (const command of commands) {
-    const { status, stdout, stderr } = run(command.replace(/ +#.*/, "").split(" ").slice(1));
+    const { status, stdout, stderr } = run(
+      command
+        .replace(/ +[#>].*/, "")
+        .split(" ")
+        .slice(1),
+    );
     expect([status < 2, stdout !== ""], `${command}: ${stderr}`).toEqual([true, true]);
   }
   const { stdout } = run(["validate", "examples/boiler.json", "examples/boiler.ndjson", "--json"]);
@@ -38,7 +43,8 @@ test("each model is sound", () => {
     JSON.stringify(shop),
   ];
   expect(models.length).toBeGreaterThan(3);
-  for (const model of models) expect(JSON.parse(schemawright(["check", "-", "--json"], model)), model).toEqual([]);
+  for (const model of models)
+    expect(JSON.parse(schemawright(["check", "-", "--json"], model)).diagnostics, model).toEqual([]);
 });
 
 test("a subscriber gets the envelope that is shown", async ({ studio }) => {

@@ -14,7 +14,9 @@ async function inspect({ page }, name) {
     process.env.SCREENSHOTS && page.screenshot({ path: `${process.env.SCREENSHOTS}/${name} ${variant}.png` });
   const audit = async (axe) => {
     const { violations } = await axe.analyze();
-    const found = violations.flatMap(({ id, nodes }) => nodes.map((it) => `${id}: ${it.html} ${it.failureSummary}`));
+    const found = violations.flatMap(({ id, nodes }) =>
+      nodes.slice(0, 3).map((it) => `${id}: ${it.html} ${it.failureSummary}`),
+    );
     expect.soft(found, name).toEqual([]);
   };
   const axe = () => new AxeBuilder({ page }).setLegacyMode().options({ preload: false, resultTypes: ["violations"] });
@@ -61,7 +63,7 @@ test("the welcome, and what is opened from it", async ({ studio }) => {
     messages: "examples/boiler.ndjson",
     rows: "examples/prices.csv",
     sql: "tests/fixtures/awkward.mysql.sql",
-    schema: file("on.json", '{"type": "object", "properties": {"on": {"type": "boolean", "not": {}}}}'),
+    schema: file("on.json", '{"type": "object", "properties": {"on": {"type": "integer", "not": {"const": 7}}}}'),
     gluesync: "tests/fixtures/gluesync.json",
     unreadable: file("newer.json", '{"schemawright": 2, "models": []}'),
   })) {
@@ -136,6 +138,8 @@ test("the whole project", async ({ studio }) => {
   await inspectDialog(studio, "export", () => studio.menu(/^Download$/, "Export"));
   await inspectDialog(studio, "link", () => studio.menu(/^Download$/, "Share a link"));
   await inspectDialog(studio, "delete", () => studio.menu("Actions for sites", "Delete"));
+  await studio.field("Description").first().fill("Changed");
+  await studio.save();
   await studio.field("Item name").nth(1).fill("");
   await expect(studio.footer).toContainText("1 problem");
   await inspect(studio, "payload problem");

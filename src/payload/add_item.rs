@@ -10,17 +10,15 @@ use crate::widgets::{dialog, menu};
 pub async fn choose() -> Option<ItemType> {
     dialog::show("dialog type-picker", "Add new item", |answer| {
         let offer = |&r#type: &ItemType| {
-            let (label, about) = (format!("type-{}", r#type.name()), format!("about-{}", r#type.name()));
+            let about = format!("about-{}", r#type.name());
             view! {
-                <button
-                    aria-labelledby=label.clone()
-                    aria-describedby=about.clone()
-                    on:click=move |_| answer.give(r#type)
-                >
-                    <TypeIcon of=r#type />
-                    <strong id=label.clone()>{r#type.label()}</strong>
-                    <span id=about.clone()>{r#type.explanation()} " " <code>{r#type.example()}</code></span>
-                </button>
+                <div class="offer">
+                    <button aria-describedby=about.clone() on:click=move |_| answer.give(r#type)>
+                        <TypeIcon of=r#type />
+                        <strong>{r#type.label()}</strong>
+                    </button>
+                    <p id=about.clone()>{r#type.explanation()} " " <code>{r#type.example()}</code></p>
+                </div>
             }
         };
         view! {

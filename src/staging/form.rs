@@ -155,12 +155,12 @@ fn entities(model: Part<Staging>, desk: Desk, names: Memo<Vec<String>>, shown: M
     .into_any()
 }
 
-const TOLD: &str = "Told from the file";
+const UNPINNED: &str = "Not pinned";
 
 pub fn conventions(format: Part<Format>) -> AnyView {
     view! {
-        {inputs::choice("Dates", part!(format.dates), &[None, Some(DateOrder::DayFirst), Some(DateOrder::MonthFirst)], |it| it.map_or(TOLD, DateOrder::label))}
-        {inputs::choice("Numbers", part!(format.decimal), &[None, Some(DecimalMark::Point), Some(DecimalMark::Comma)], |it| it.map_or(TOLD, DecimalMark::label))}
+        {inputs::choice("Dates", part!(format.dates), &[None, Some(DateOrder::DayFirst), Some(DateOrder::MonthFirst)], |it| it.map_or(UNPINNED, DateOrder::label))}
+        {inputs::choice("Numbers", part!(format.decimal), &[None, Some(DecimalMark::Point), Some(DecimalMark::Comma)], |it| it.map_or(UNPINNED, DecimalMark::label))}
     }
     .into_any()
 }
@@ -169,12 +169,12 @@ fn format(format: Part<Format>) -> AnyView {
     let separators =
         [None, Some(Separator::Comma), Some(Separator::Semicolon), Some(Separator::Tab), Some(Separator::Pipe)];
     let heading =
-        view! { <h2>"Format"</h2> {inputs::hint("For all entities. Pin only what a file cannot be trusted to show.")} };
+        view! { <h2>"Format"</h2> {inputs::hint("For all entities. What is not pinned is told from each file.")} };
     let inputs = view! {
         <div class="inputs">
-            {inputs::choice("Separator", part!(format.separator), &separators, |it| it.map_or(TOLD, Separator::label))}
-            {inputs::choice("Header", part!(format.header), &[None, Some(true), Some(false)], |it| it.map_or(TOLD, |has| if has { "Yes" } else { "No" }))}
-            {inputs::text("Encoding", TOLD, part!(format.encoding))}
+            {inputs::choice("Separator", part!(format.separator), &separators, |it| it.map_or(UNPINNED, Separator::label))}
+            {inputs::choice("Header", part!(format.header), &[None, Some(true), Some(false)], |it| it.map_or(UNPINNED, |has| if has { "Yes" } else { "No" }))}
+            {inputs::text("Encoding", UNPINNED, part!(format.encoding))}
             {conventions(format)}
         </div>
     };

@@ -122,7 +122,7 @@ async fn ask(title: String, body: AnyView, labels: Vec<&'static str>, emphasis: 
         view! {
             <div class="dialog-body">{body}</div>
             <div class="dialog-buttons">
-                <button on:click=move |_| answer.cancel()>{if count == 0 { "Close" } else { "Cancel" }}</button>
+                <button autofocus=count == 0 on:click=move |_| answer.cancel()>{if count == 0 { "Close" } else { "Cancel" }}</button>
                 {buttons.collect_view()}
             </div>
         }

@@ -14,6 +14,9 @@ pub fn ExportView(
 ) -> impl IntoView {
     let text = Signal::derive(move || export.read().iter().flatten().map(|export| export.value.as_str()).collect());
     let notes = move || match export.get()? {
+        Ok(export) if export.notes.is_empty() && export.value.is_empty() => {
+            Some(view! { <Notice tone=Tone::Info><p>"There is nothing to write."</p></Notice> }.into_any())
+        }
         Ok(export) if export.notes.is_empty() => None,
         Ok(export) => Some(view! { <Notice tone=Tone::Warning><Notes notes=export.notes /></Notice> }.into_any()),
         Err(why) => Some(view! { <Notice tone=Tone::Error><p>{why}</p></Notice> }.into_any()),
