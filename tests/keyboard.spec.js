@@ -104,6 +104,7 @@ test("Customer and SalesOrder are defined, the form is filled in, and an order i
   await save(studio);
   await press(studio, studio.models.filter({ hasText: "OrderLine" }));
   await add("Simple", "Central property", "Quantity");
+  await press(studio, studio.field("Chat Form Control").and(page.getByRole("checkbox")), "Space");
   await save(studio);
 
   await press(studio, studio.models.filter({ hasText: "SalesOrder" }));
@@ -113,8 +114,14 @@ test("Customer and SalesOrder are defined, the form is filled in, and an order i
   await type(studio, studio.field("Endpoint name"), "Inbox");
   await choose(studio, studio.field("Role"), "Subscriber");
   await choose(studio, studio.field("Transaction types"), "SaveSalesOrder");
-  await showTab(studio, "Publish");
-  await type(studio, studio.field("Message to publish"), '{"Lines": [{"Quantity": 2}]}');
-  await press(studio, studio.button("Publish"));
+  await showTab(studio, "Chat form");
+  for (const quantity of ["1", "2", "0.10"]) {
+    await press(studio, studio.button("Add to Lines"));
+    await type(studio, studio.field("Quantity").last(), quantity);
+  }
+  await press(studio, studio.button("Remove Lines 2"));
+  await press(studio, studio.button("Make the message"));
+  await press(studio, studio.button("Publish it"));
+  await expect(studio.field("Delivery")).toContainText('"Lines": [{ "Quantity": 1 }, { "Quantity": 0.1');
   await expect(studio.field("Receivers")).toHaveText("ERP › Inbox");
 });

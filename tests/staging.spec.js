@@ -72,6 +72,11 @@ test("a messy file goes from its drop, through refusal and repair, to acceptance
   expect(JSON.parse(await save(studio, "Report"))).toMatchObject({ status: "accepted-with-findings", rejected: 1 });
   await studio.save();
 
+  await studio.tab("Warehouse");
+  await studio.click("Pin them as they were");
+  expect(JSON.parse(await studio.downloadModel()).format).toEqual({ dates: "day-first", decimal: "comma" });
+  await studio.click("Reset");
+
   await studio.tab("History");
   await expect(page.getByRole("list", { name: "Deliveries" }).locator(".badge")).toHaveText([
     "Accepted with findings",

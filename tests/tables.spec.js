@@ -117,3 +117,15 @@ test("pasted SQL is recognised", async ({ studio }) => {
   await studio.answer("Add to the project");
   await expect(studio.page.getByRole("heading", { level: 1 })).toHaveText("<b>");
 });
+
+test("locking brings its own field, which the rows that are there get too", async ({ studio }) => {
+  await studio.openExample();
+  await studio.goTo("sites");
+  await studio.tab("Behaviour");
+  await studio.page.getByRole("checkbox", { name: "Optimistic locking" }).check();
+  await studio.click("Add a version field");
+  await studio.save();
+  await studio.page.getByRole("link", { name: "History" }).click();
+  await studio.tab("Migration");
+  await expect(studio.page.locator(".code")).toContainText('ADD COLUMN "version" integer DEFAULT 1 NOT NULL');
+});

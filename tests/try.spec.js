@@ -52,7 +52,7 @@ test("a message type uses its first match and explains the closest", async ({ st
   await studio.openExample();
   await studio.models.filter({ hasText: "Status" }).click();
   await expect(studio.status).toHaveText("2 records: 2 valid, 0 invalid");
-  await studio.samples.fill('{"at":"2023-11-14T23:20:05Z","code":"7","level":"warning"}');
+  await studio.samples.fill('{"at":"2023-11-14T23:20:05Z","serial":7,"code":"7","level":"warning"}');
   await studio.page.getByRole("button", { name: "closest: boiler_fault" }).click();
   await expect(studio.field("Key name", studio.selected)).toHaveValue("code");
 });

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use icondata_lu::{LuPlus, LuTrash2};
 use leptos::prelude::*;
-use schemawright_core::definition::{Control, FormField, FormGroup};
+use schemawright_core::definition::{Control, FormField, FormGroup, FormLine};
 use web_sys::{Element, Event, SubmitEvent};
 
 use super::watch;
 use crate::browser;
 use crate::editor::Editing;
 use crate::trial::Data;
-use crate::widgets::{Checkbox, afresh, toast};
+use crate::widgets::{Checkbox, Icon, IconButton, afresh, toast};
 
 type ByField = BTreeMap<String, String>;
 
@@ -19,9 +20,13 @@ pub fn ChatForm(
     editing: Editing,
     data: Data,
     entered: RwSignal<ByField>,
+    lines: RwSignal<Vec<FormLine>>,
     #[prop(into)] on_publish: Callback<String>,
 ) -> impl IntoView {
-    let form = watch(editing, |definition, library| definition.form(library.type_of(definition)));
+    let form = watch(editing, move |definition, library| definition.form(library, &lines.read()));
+    let lists = watch(editing, |definition, library| {
+        super::owned(definition.form_lists(library).into_iter().map(|(list, _)| list))
+    });
     let was_submitted = RwSignal::new(false);
     let outcome = Memo::new(move |_| was_submitted.get().then(|| FormGroup::message(&form.read(), &entered.read())));
     let problems = Memo::new(move |_| outcome.get().and_then(Result::err).unwrap_or_default());
@@ -34,9 +39,21 @@ pub fn ChatForm(
             browser::focus(&event_target(&event), "[aria-invalid=true]").then_some(())
         });
     };
-    let group = move |FormGroup { name, fields }| {
+    let group = move |FormGroup { name, line, fields }| {
+        let remove = line.map(|line| {
+            view! { <IconButton icon=LuTrash2 label=format!("Remove {name}") attr:r#type="button" on:click=move |_| lines.write().retain(|it| *it != line) /> }
+        });
         let legend = (!name.is_empty()).then(|| view! { <legend>{name}</legend> });
-        view! { <fieldset>{legend} {fields.into_iter().map(|it| field(it, entered, problems)).collect_view()}</fieldset> }
+        view! { <fieldset>{legend} {fields.into_iter().map(|it| field(it, entered, problems)).collect_view()} {remove}</fieldset> }
+    };
+    let adder = move |list: String| {
+        let label = format!("Add to {list}");
+        let add = move |_| {
+            let number = lines.read().last().map_or(0, |last| last.number + 1);
+            entered.write().retain(|entry, _| !entry.starts_with(&format!("{list}/{number}/")));
+            lines.write().push(FormLine { list: list.clone(), number });
+        };
+        view! { <button type="button" on:click=add><Icon icon=LuPlus /> {label}</button> }
     };
     let keep = move |_| {
         let line: String = message.get().unwrap_or_default().lines().map(str::trim).collect();
@@ -46,11 +63,12 @@ pub fn ChatForm(
     };
     view! {
         <Show
-            when=move || !form.read().is_empty()
+            when=move || !form.read().is_empty() || !lists.read().is_empty()
             fallback=|| view! { <p class="empty-state">"Give a property a Chat Form Control, and its form appears here."</p> }
         >
             <form class="chat-form" aria-label="Chat form" novalidate data-own-undo on:submit=submit>
                 {afresh(move || form.get().into_iter().map(group).collect_view())}
+                {afresh(move || lists.get().into_iter().map(adder).collect_view())}
                 <button class="primary">"Make the message"</button>
                 <Show when=move || message.read().is_some()>
                     <pre class="code" tabindex="0">{message}</pre>
@@ -65,7 +83,7 @@ pub fn ChatForm(
 }
 
 fn field(field: FormField, entered: RwSignal<ByField>, problems: Memo<ByField>) -> impl IntoView {
-    let (name, initial) = (StoredValue::new(field.name.clone()), field.initial());
+    let (name, initial) = (StoredValue::new(field.entry.clone()), field.initial());
     let value = Memo::new(move |_| entered.read().get(&*name.read_value()).unwrap_or(&initial).clone());
     let problem = Memo::new(move |_| problems.read().get(&*name.read_value()).cloned());
     let set = move |text: String| drop(entered.write().insert(name.get_value(), text));

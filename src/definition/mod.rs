@@ -18,7 +18,7 @@ use web_sys::File;
 
 use crate::browser::worker;
 use crate::editor::kinds::Views;
-use crate::editor::{Editing, JsonSchemaPanel, ModelList, Target};
+use crate::editor::{Editing, JsonSchemaPanel, ModelList, Target, remembered};
 use crate::shell::Studio;
 use crate::trial::{self, TryPanel};
 use crate::widgets::{ExportView, TabbedSidePane, afresh};
@@ -74,7 +74,9 @@ fn owned<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
 
 fn side(editing: Editing, files: Vec<File>) -> AnyView {
     let (panel, (subject, data)) = (RwSignal::new(Panel::Try), trial::of_model(editing, files));
-    let (entered, message) = (RwSignal::default(), RwSignal::new(String::new()));
+    let (entered, lines, message): (_, _, RwSignal<String>) =
+        remembered(editing.studio, &editing.id(), |_| Default::default());
+    let sends_at_once = StoredValue::new(false);
     let show = move |violation: Violation| {
         let (version, key) = (editing.version.get(), violation.path.split('/').nth(1).unwrap_or_default());
         let position = version
@@ -88,6 +90,7 @@ fn side(editing: Editing, files: Vec<File>) -> AnyView {
     };
     let publish = move |made: String| {
         message.set(made);
+        sends_at_once.set_value(true);
         panel.set(Panel::Publish);
     };
     let tabs = vec![
@@ -97,12 +100,14 @@ fn side(editing: Editing, files: Vec<File>) -> AnyView {
         (Panel::Endpoints, "Endpoints"),
         (Panel::Export, "JSON Schema"),
     ];
-    let other = move || match panel.get() {
-        Panel::ChatForm => view! { <chat_form::ChatForm editing data entered on_publish=publish /> }.into_any(),
-        Panel::Publish => view! { <publish::Publishing editing message /> }.into_any(),
+    let other = move || {
+        match panel.get() {
+        Panel::ChatForm => view! { <chat_form::ChatForm editing data entered lines on_publish=publish /> }.into_any(),
+        Panel::Publish => view! { <publish::Publishing editing message sends_at_once=std::mem::take(&mut *sends_at_once.write_value()) /> }.into_any(),
         Panel::Endpoints => untrack(settings::endpoints),
         Panel::Export => view! { <JsonSchemaPanel editing /> }.into_any(),
         Panel::Try => ().into_any(),
+    }
     };
     view! {
         <TabbedSidePane tabs selected=panel>

@@ -12,7 +12,7 @@ use crate::editor::Editing;
 use crate::widgets::{Choice, Icon, Sentences, TextArea, afresh};
 
 #[component]
-pub fn Publishing(editing: Editing, message: RwSignal<String>) -> impl IntoView {
+pub fn Publishing(editing: Editing, message: RwSignal<String>, sends_at_once: bool) -> impl IntoView {
     if message.read_untracked().is_empty() {
         let samples = untrack(|| editing.version.read().model.as_ref().and_then(|model| model.samples()).cloned())
             .unwrap_or_default();
@@ -30,12 +30,12 @@ pub fn Publishing(editing: Editing, message: RwSignal<String>) -> impl IntoView 
         if names.is_empty() {
             "No endpoint publishes this.".to_owned()
         } else {
-            format!("Published by {}.", listed(&names, "and"))
+            format!("Comes from {}.", listed(&names, "and"))
         }
     });
     // A result is shown only for the message and the type that it is of.
-    let sent = RwSignal::new(None);
     let pending = Memo::new(move |_| transaction_type.get().map(|name| (name, message.get())));
+    let sent = RwSignal::new(pending.get_untracked().filter(|_| sends_at_once));
     let delivery = worker::derive(move || {
         let (transaction_type, message) = sent.get()?;
         Some(Publish { project: editing.sound_project()?, transaction_type, message })

@@ -115,6 +115,10 @@ pub async fn restore(studio: Studio, archives: Vec<File>) -> Option<()> {
     dialog::choose("Restore this backup?", body, &[((), "Restore")]).await?;
     for (id, copied) in new {
         studio.store.add_project(&id, copied).await?;
+        // The project of a first visit is open already, and only opening it takes its drafts up.
+        if studio.store.project.get_untracked().as_ref() == Some(&id) {
+            studio.store.open(id).await?;
+        }
     }
     studio.switch_to(first).await?;
     toast(format!("Restored {}. Any secret values must be entered again.", counted(names.len(), "project")));

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use schemawright_core::path::Path;
+use schemawright_core::payload::keep_edits;
 use schemawright_core::report::Violation;
 use schemawright_core::sql::Dialect;
 use schemawright_formats::sql::Script;
@@ -49,11 +50,16 @@ pub fn Side(editing: Editing, files: Vec<File>) -> impl IntoView {
 
 async fn infer_into(editing: Editing, data: Data) -> Option<()> {
     if !editing.version.get_untracked().schema()?.root.children().is_empty() {
-        let body = "The schema's items are replaced by ones inferred from these messages. Undo brings them back.";
+        let body = "Types and rules are inferred anew from these messages. Items that stay keep their names, fx and descriptions. Undo brings the rest back.";
         dialog::choose("Replace the items?", body, &[((), "Replace")]).await?;
     }
     let inferred = shell::infer(&untrack(|| data.files()), data.framing.get_untracked()).await?;
-    let root = Version::read(&inferred.text, None).schema()?.root.clone();
+    let mut root = Version::read(&inferred.text, None).schema()?.root.clone();
     editing.notes.try_set(inferred.notes).is_none().then_some(())?;
-    editing.change(None, |model| model.schema_mut().map(|schema| schema.root = root))
+    editing.change(None, |model| {
+        let schema = model.schema_mut()?;
+        keep_edits(&mut root, &schema.root);
+        schema.root = root;
+        Some(())
+    })
 }

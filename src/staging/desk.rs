@@ -1,8 +1,4 @@
-//! What the page holds for a staging model beside the model. It outlasts the editor, so that the files are still there
-//! after a look at another model.
-
-use std::cell::RefCell;
-use std::collections::BTreeMap;
+//! The files, reports and suggestions that the page holds for a staging model.
 
 use leptos::prelude::*;
 use schemawright_core::staging::Suggestion;
@@ -15,11 +11,8 @@ use web_sys::File;
 
 use super::history::History;
 use crate::browser::{self, worker};
+use crate::editor::remembered;
 use crate::shell::Studio;
-
-thread_local! {
-    static DESKS: RefCell<BTreeMap<String, (Owner, Desk)>> = RefCell::default();
-}
 
 #[derive(Clone, Copy)]
 pub struct Desk {
@@ -47,19 +40,13 @@ pub struct Held {
 
 impl Desk {
     pub fn of(studio: Studio, model: &ModelId) -> Self {
-        let folder = format!("{}/{model}", studio.store.project.get_untracked().unwrap_or_default());
-        let new = |folder: &String| {
-            let owner = Owner::default();
-            let desk = owner.with(|| Self {
-                entity: RwSignal::new(0),
-                held: RwSignal::new_local(None),
-                history: History::load(studio.store, folder.clone()),
-                suggested: RwSignal::default(),
-                dismissed: RwSignal::default(),
-            });
-            (owner, desk)
-        };
-        DESKS.with_borrow_mut(|desks| desks.entry(folder).or_insert_with_key(new).1)
+        remembered(studio, model, |folder| Self {
+            entity: RwSignal::new(0),
+            held: RwSignal::new_local(None),
+            history: History::load(studio.store, folder.to_owned()),
+            suggested: RwSignal::default(),
+            dismissed: RwSignal::default(),
+        })
     }
 
     /// Staging is emptied first.

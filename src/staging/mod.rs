@@ -42,7 +42,7 @@ fn side(editing: Editing, _: Vec<File>) -> AnyView {
     let other = move || match panel.get() {
         Panel::Try => ().into_any(),
         Panel::History => view! { <history::Panel editing history=desk.history /> }.into_any(),
-        Panel::Warehouse => view! { <warehouse::Panel editing engine /> }.into_any(),
+        Panel::Warehouse => view! { <warehouse::Panel editing desk engine /> }.into_any(),
     };
     view! {
         <TabbedSidePane tabs=vec![(Panel::Try, "Try"), (Panel::History, "History"), (Panel::Warehouse, "Warehouse")] selected=panel>

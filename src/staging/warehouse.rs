@@ -3,15 +3,17 @@
 use leptos::prelude::*;
 use schemawright_core::staging::{Business, Mapping, Staging, StagingEntity};
 use schemawright_core::table::{Catalog, FieldType, Table};
+use schemawright_core::tabular::Format;
 use schemawright_formats::sql::warehouse::{Engine, Script};
 use schemawright_worker::ExportWarehouse;
 use strum::VariantArray;
 
+use super::Desk;
 use super::form::conventions;
 use super::rules::field_names;
 use crate::browser::worker;
 use crate::editor::{Editing, Part, WithoutErrors, inputs, part};
-use crate::widgets::{Choice, ExportView, afresh};
+use crate::widgets::{Choice, ExportView, Notice, Tone, afresh};
 
 pub fn mapping(editing: Editing, model: Part<Staging>, entity: Part<StagingEntity>) -> AnyView {
     let (mapping, workspace) = (part!(entity.mapping), editing.studio.store.workspace);
@@ -79,7 +81,7 @@ fn field(mapping: Part<Mapping>, source: usize, name: String, business: Memo<Opt
 }
 
 #[component]
-pub fn Panel(editing: Editing, engine: RwSignal<Engine>) -> impl IntoView {
+pub fn Panel(editing: Editing, desk: Desk, engine: RwSignal<Engine>) -> impl IntoView {
     const SCRIPTS: [(Script, &str, &str); 3] = [
         (Script::SetUp, "Set-up", "setup"),
         (Script::Delivery, "One delivery", "delivery"),
@@ -103,8 +105,25 @@ pub fn Panel(editing: Editing, engine: RwSignal<Engine>) -> impl IntoView {
     });
     let engines = || Engine::VARIANTS.iter().map(|&it| (it, it.label().to_owned())).collect();
     let scripts = || SCRIPTS.iter().map(|it| it.1.to_owned()).enumerate().collect();
+    let model = super::model(editing);
+    let pinned = model.watch(move |model| {
+        let overviews = desk.history.overviews.get();
+        let told = overviews.iter().map(|it| Format {
+            dates: it.sample.1.dates,
+            decimal: it.sample.1.decimal,
+            ..Format::default()
+        });
+        Some(told.fold(model.format.clone(), |format, told| format.or(&told))).filter(|format| *format != model.format)
+    });
+    let pin = move |_| pinned.get().into_iter().for_each(|format| model.change(|model| model.format = format));
     view! {
         <WithoutErrors editing>
+            <Show when=move || pinned.read().is_some()>
+                <Notice tone=Tone::Warning>
+                    <p>"An engine cannot tell how dates and numbers are written, as Try did from your file."</p>
+                    <button on:click=pin>"Pin them as they were"</button>
+                </Notice>
+            </Show>
             <ExportView export file_name>
                 <Choice options=engines() value=engine on_change=move |it| engine.set(it) attr:aria-label="Engine" />
                 <Choice options=scripts() value=chosen on_change=move |it| chosen.set(it) attr:aria-label="Script" />

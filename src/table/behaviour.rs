@@ -79,9 +79,12 @@ fn logical_delete(table: Part<Table>, deleting: Part<LogicalDelete>) -> AnyView 
 
 fn version(table: Part<Table>, locking: Part<Locking>) -> AnyView {
     let name = |increment| if increment == Increment::Automatic { "automatically" } else { "by a trigger" };
+    let is_open = locking.watch(|locking| locking.field.is_empty());
+    let add = move |_| table.change(Table::add_version_field);
     (
         inputs::name("Version field", part!(locking.field), fields_of(table, FieldType::is_whole)),
         inputs::choice("Incremented", part!(locking.increment), &[Increment::Automatic, Increment::Trigger], name),
+        view! { <Show when=move || is_open.get()><div class="switches"><button on:click=add>"Add a version field"</button></div></Show> },
     )
         .into_any()
 }

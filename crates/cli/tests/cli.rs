@@ -95,7 +95,7 @@ fn an_inferred_schema_validates_and_exports() {
 
 #[test]
 fn a_project_needs_a_model_named() {
-    let fault = r#"{"at":"2023-11-14T23:20:05Z","code":"E07","level":"warning"}"#;
+    let fault = r#"{"at":"2023-11-14T23:20:05Z","serial":7,"code":"E07","level":"warning"}"#;
     let unnamed = run("validate plant.json -", fault);
     assert!(unnamed.code == 2 && unnamed.err.contains("--model"), "{}", unnamed.err);
     let codes = ["boiler_fault", "Boiler/Status", "Status/boiler_heartbeat", "nobody"]

@@ -112,7 +112,9 @@ fn changes(studio: Studio, compared: &Compared) -> AnyView {
 
 #[component]
 fn Migration(projects: Signal<Option<[String; 2]>>) -> impl IntoView {
-    let (dialect, loses_data) = (RwSignal::new(Dialect::Postgres), RwSignal::new(false));
+    let workspace = Studio::get().store.workspace.read_untracked();
+    let own = workspace.saved_tables().map(|(_, table, _)| table.dialect).find(|dialect| MIGRATED.contains(dialect));
+    let (dialect, loses_data) = (RwSignal::new(own.unwrap_or(Dialect::Postgres)), RwSignal::new(false));
     let export = worker::derive(move || {
         Some(Migrate { projects: projects.get()?, dialect: dialect.get(), loses_data: loses_data.get() })
     });

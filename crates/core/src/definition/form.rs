@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use strum::{IntoStaticStr, VariantArray};
 
-use super::{Definition, EntityType};
+use super::{Definition, Library};
 use crate::literal::Literal;
 use crate::table::{Family, Field, FieldType};
 use crate::text::{is_default, to_json};
@@ -51,12 +51,22 @@ pub enum Control {
 #[derive(Debug, Clone, PartialEq)]
 pub struct FormGroup {
     pub name: String,
+    pub line: Option<FormLine>,
     pub fields: Vec<FormField>,
+}
+
+/// One item of a list. Its number stays while those before it are removed.
+#[derive(Debug, Clone, PartialEq)]
+pub struct FormLine {
+    pub list: String,
+    pub number: usize,
 }
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct FormField {
     pub name: String,
+    /// What is entered is kept under this, which tells the lines of a list apart.
+    pub entry: String,
     pub field_type: FieldType,
     pub description: String,
     pub control: FormControl,
@@ -131,37 +141,68 @@ impl FormField {
 }
 
 impl Definition {
-    /// Fields go by their sequence, those without one last, and groups by their first field.
-    pub fn form(&self, entity_type: Option<&EntityType>) -> Vec<FormGroup> {
+    /// Groups go by their first field, and are followed by one for each of `lines`.
+    pub fn form(&self, library: &Library<'_>, lines: &[FormLine]) -> Vec<FormGroup> {
+        let mut groups: Vec<FormGroup> = Vec::new();
+        for field in self.form_fields(library, "") {
+            match groups.iter_mut().find(|group| group.name == field.control.group) {
+                Some(group) => group.fields.push(field),
+                None => groups.push(FormGroup { name: field.control.group.clone(), line: None, fields: vec![field] }),
+            }
+        }
+        for (list, item) in self.form_lists(library) {
+            let own = (1..).zip(lines.iter().filter(|line| line.list == list));
+            groups.extend(own.map(|(position, line)| FormGroup {
+                name: format!("{list} {position}"),
+                line: Some(line.clone()),
+                fields: item.form_fields(library, &format!("{list}/{}/", line.number)),
+            }));
+        }
+        groups
+    }
+
+    /// The lists whose items have controls, each with the definition of those.
+    pub fn form_lists<'a>(&'a self, library: &Library<'a>) -> Vec<(&'a str, &'a Self)> {
+        let lists = self.lists.iter().filter_map(|list| Some((list.name.as_str(), library.get(&list.definition)?)));
+        lists.filter(|(_, item)| item.properties.iter().any(|property| property.form.is_some())).collect()
+    }
+
+    /// By their sequence, those without one last.
+    fn form_fields(&self, library: &Library<'_>, prefix: &str) -> Vec<FormField> {
         let fields = self.properties.iter().filter_map(|it| {
-            let (name, description) = (it.name.clone(), it.description.clone());
-            Some(FormField { name, field_type: it.type_in(entity_type), description, control: it.form.clone()? })
+            Some(FormField {
+                name: it.name.clone(),
+                entry: format!("{prefix}{}", it.name),
+                field_type: it.type_in(library.type_of(self)),
+                description: it.description.clone(),
+                control: it.form.clone()?,
+            })
         });
         let mut fields: Vec<FormField> = fields.collect();
         fields.sort_by_key(|field| field.control.sequence.unwrap_or(i64::MAX));
-        let mut groups: Vec<FormGroup> = Vec::new();
-        for field in fields {
-            match groups.iter_mut().find(|group| group.name == field.control.group) {
-                Some(group) => group.fields.push(field),
-                None => groups.push(FormGroup { name: field.control.group.clone(), fields: vec![field] }),
-            }
-        }
-        groups
+        fields
     }
 }
 
 impl FormGroup {
-    /// The message for what was `entered` by the fields' names, or else a sentence for each field that is wrong.
+    /// The message for what was `entered`, or else a sentence for each entry that is wrong.
     pub fn message(form: &[Self], entered: &BTreeMap<String, String>) -> Result<String, BTreeMap<String, String>> {
         let (mut message, mut problems) = (Map::new(), BTreeMap::new());
-        for field in form.iter().flat_map(|group| &group.fields) {
-            let text = entered.get(&field.name).cloned().unwrap_or_else(|| field.initial());
-            let problem = match (text.trim().is_empty(), field.control.read(field.field_type, &text)) {
-                (true, _) => field.control.required.then(|| format!("{} is required.", field.label())),
-                (false, Ok(value)) => message.insert(field.name.clone(), value).and(None),
-                (false, Err(why)) => Some(format!("For {}, {why}.", field.label())),
-            };
-            problems.extend(problem.map(|problem| (field.name.clone(), problem)));
+        for group in form {
+            let mut values = Map::new();
+            for field in &group.fields {
+                let text = entered.get(&field.entry).cloned().unwrap_or_else(|| field.initial());
+                let problem = match (text.trim().is_empty(), field.control.read(field.field_type, &text)) {
+                    (true, _) => field.control.required.then(|| format!("{} is required.", field.label())),
+                    (false, Ok(value)) => values.insert(field.name.clone(), value).and(None),
+                    (false, Err(why)) => Some(format!("For {}, {why}.", field.label())),
+                };
+                problems.extend(problem.map(|problem| (field.entry.clone(), problem)));
+            }
+            match group.line.as_ref().map(|line| message.entry(&line.list).or_insert(Value::Array(Vec::new()))) {
+                Some(Value::Array(lines)) => lines.push(values.into()),
+                _ => message.extend(values),
+            }
         }
         if problems.is_empty() { Ok(to_json(&message)) } else { Err(problems) }
     }

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::common_model::{CentralList, CentralProperty, CommonModel, EntityType, is_same_type};
 pub use self::endpoint::{Endpoint, Role, check_settings};
-pub use self::form::{Control, FormControl, FormField, FormGroup};
+pub use self::form::{Control, FormControl, FormField, FormGroup, FormLine};
 pub use self::library::Library;
 pub use self::message::{DATE, UUID};
 pub use self::routing::{Delivery, publish};

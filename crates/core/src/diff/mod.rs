@@ -14,6 +14,7 @@ pub use self::pairing::{Named, Pairing};
 use self::settings::{Changes, Effect};
 use crate::model::{Kind, Model};
 use crate::project::Project;
+use crate::table::Catalog;
 use crate::wording::counted;
 
 /// Those of one model, or of what the project holds beside its models.
@@ -37,11 +38,22 @@ pub struct Change {
 pub fn compare(old: &Project, new: &Project) -> Vec<ModelChanges> {
     let pairing = Pairing::of(old.models.iter().map(named), new.models.iter().map(named));
     let aligned = aligned(old, new, &pairing);
+    let catalogs = [old, new].map(|project| Catalog::new(project.tables(), None));
     let of_model = |(from, to): (Option<usize>, Option<usize>)| {
         let (mut changes, model) =
             (Changes::default(), to.map(|it| &new.models[it]).or(from.map(|it| &old.models[it]))?);
         match from.zip(to) {
-            Some((from, _)) => changed(&mut changes, [&old.models[from], &aligned[from], model], new),
+            Some((from, _)) => {
+                changed(&mut changes, [&old.models[from], &aligned[from], model], new);
+                if let Some(entity) = model.entity().filter(|_| aligned[from] == *model) {
+                    let [before, after] = [old.models[from].entity()?, entity];
+                    others::documents(
+                        &mut changes,
+                        &before.unmapped_keys(&catalogs[0]),
+                        &after.unmapped_keys(&catalogs[1]),
+                    );
+                }
+            }
             None if to.is_some() => changes.add("Added".to_owned(), Effect::Safe("Nothing depended on it.")),
             None => changes.add(
                 "Deleted".to_owned(),

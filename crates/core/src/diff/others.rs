@@ -71,6 +71,15 @@ pub(super) fn entity(changes: &mut Changes, old: &Entity, new: &Entity) {
     }
 }
 
+/// Of an entity that is as it was, while its tables may not be.
+pub(super) fn documents(changes: &mut Changes, old_keys: &[String], new_keys: &[String]) {
+    let lost: Vec<_> = old_keys.iter().filter(|key| !new_keys.contains(key)).collect();
+    if !lost.is_empty() {
+        let reason = "Their keys follow the tables' fields. A mapping keeps a key through a rename.";
+        changes.add(format!("Its documents lose {}", listed(&lost, "and")), Effect::Breaking(reason));
+    }
+}
+
 /// The ids of secrets say nothing to a reader.
 pub(super) fn extension(changes: &mut Changes, old: &Extension, new: &Extension) {
     for gone in old.secure_settings.iter().filter(|it| new.secure_settings.iter().all(|kept| kept.name != it.name)) {

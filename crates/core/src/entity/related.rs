@@ -60,6 +60,22 @@ impl Source {
 }
 
 impl Entity {
+    /// The columns that its documents have under their own names, each after its table's place in them.
+    pub fn unmapped_keys(&self, catalog: &Catalog<'_>) -> Vec<String> {
+        let (root, mut keys) = (self.root(), Vec::new());
+        let mut pending: Vec<(String, &Source)> = root.iter().map(|root| (String::new(), &**root)).collect();
+        while let Some((place, source)) = pending.pop() {
+            if source.mapping.is_none() {
+                let columns = source.mapping_in(catalog.find(&source.schema, &source.table)).into_keys();
+                keys.extend(columns.map(|column| format!("{place}{column}")));
+            }
+            let within =
+                |it: &Source| if it.shape == Shape::Flat { place.clone() } else { format!("{place}{}.", it.name) };
+            pending.extend(source.embeds.iter().map(|embed| (within(embed), embed)));
+        }
+        keys
+    }
+
     /// This entity after a table has changed, or None if that does not touch it. A query stays as it is written.
     pub fn following(&self, before: &Table, after: &Table) -> Option<Self> {
         let (mut root, mut entity) = (self.root()?.into_owned(), self.clone());

@@ -20,6 +20,7 @@ use crate::payload::{self, Schema};
 use crate::project::Context;
 use crate::staging::Staging;
 use crate::table::{Fielded, Table};
+use crate::tabular::folded;
 
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "lowercase")]
@@ -52,7 +53,11 @@ impl Model {
                 Self::Payload(Schema { device_type, message_type, ..Schema::new(&name) })
             }
             Namespace::Table { store, schema } => Self::Table(Table { schema, store, ..Table::new(&name) }),
-            Namespace::Definition => Self::Definition(Definition { name, ..Definition::default() }),
+            Namespace::Definition => {
+                let common = crate::definition::CommonModel::with(&[]);
+                let entity_type = common.names().find(|it| folded(it) == folded(&name)).unwrap_or_default().to_owned();
+                Self::Definition(Definition { name, entity_type, ..Definition::default() })
+            }
             Namespace::Entity => Self::Entity(Entity::new(&name)),
             Namespace::Staging { schema } => Self::Staging(Staging { schema, ..Staging::new(&name) }),
             Namespace::Extension => Self::Extension(Extension { name, ..Extension::default() }),

@@ -26,7 +26,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::address::Address;
-pub use self::changes::{record_renames, retyped_columns};
+pub use self::changes::{keep_edits, record_renames, retyped_columns};
 pub use self::check::{DEPTH_LIMIT, check};
 pub use self::coding::{Coding, Spelling};
 pub use self::edit::Move;

@@ -97,6 +97,14 @@ impl Table {
         }
     }
 
+    /// Its default gives the rows that are there a version too.
+    pub fn add_version_field(&mut self) {
+        let name = crate::project::unused_name("version", |name| self.field_like(name).is_some());
+        let default = Some(Literal::Number(1.into()));
+        self.fields.push(Field { mandatory: true, default, ..Field::new(&name, super::FieldType::INTEGER) });
+        self.version.get_or_insert_default().field = name;
+    }
+
     fn suggested_logical_delete(&self) -> Option<LogicalDelete> {
         let is_flag = |field: &Field| {
             matches!(field.field_type.family(), Family::Boolean | Family::Integer)

@@ -12,6 +12,9 @@ use crate::report::Rule;
 use crate::table::FIELD_LIMIT;
 use crate::wording::quoted;
 
+/// Of one batch, in which each row has a cell for every column up to its last.
+const CELL_LIMIT: usize = 16_000_000;
+
 pub(super) struct FlatJson {
     stream: Option<Stream>,
     objects: Objects,
@@ -45,6 +48,11 @@ impl FlatJson {
         self.stream.take_if(|_| is_last).map(|stream| stream.finish(objects));
         if objects.columns[0].len() > FIELD_LIMIT {
             return Err(format!("The objects have more keys than the limit of {FIELD_LIMIT} columns."));
+        }
+        if objects.cells.len() > CELL_LIMIT {
+            return Err(format!(
+                "The objects leave most of their keys out, past the limit of {CELL_LIMIT} cells a megabyte."
+            ));
         }
         layout.headings.extend(objects.keys.iter().skip(layout.headings.len()).cloned());
         let text = &objects.text;
@@ -80,7 +88,7 @@ impl Objects {
             return Ok(Some((0, nested(String::new(), "a value that is no object"))));
         }
         let mut key = json.known_object()?;
-        while let Some(name) = key.filter(|_| self.columns[0].len() <= FIELD_LIMIT) {
+        while let Some(name) = key.filter(|_| self.columns[0].len() <= FIELD_LIMIT && first <= CELL_LIMIT) {
             let known = self.columns[0].get(name).copied();
             let column = known.unwrap_or_else(|| self.add_key(name, Some(first)));
             let (peek, offset, start) = (json.peek()?, json.current_index(), self.text.len());

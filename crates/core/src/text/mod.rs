@@ -12,6 +12,8 @@ mod secrets;
 mod syntax;
 mod tokens;
 
+use std::collections::BTreeMap;
+
 use jsonc_parser::{CollectOptions, ParseOptions};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -38,6 +40,8 @@ const VERSION_KEY: &str = "schemawright";
 const KIND_KEY: &str = "kind";
 /// By which a file tells an editor where its JSON Schema is.
 const SCHEMA_KEY: &str = "$schema";
+/// Of each model. Finding the place of one takes a search through its object.
+const MISREADINGS_SHOWN: usize = 1000;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum File {
@@ -77,7 +81,11 @@ pub fn read_and(text: &str, check: impl FnOnce(&File) -> Vec<Diagnostic>) -> Rea
     let broken_rules = file.as_ref().map(check).unwrap_or_default();
     let broken_rules = misreadings.without_echoes(broken_rules);
     let understood = problems.is_empty() && version.is_none() && misreadings.is_empty();
-    let diagnostics = version.into_iter().chain(misreadings.into_diagnostics()).chain(broken_rules);
+    let mut counts = BTreeMap::<_, usize>::new();
+    let misreadings = misreadings.into_diagnostics().filter(|misreading| {
+        *counts.entry(model_index(&misreading.path)).and_modify(|count| *count += 1).or_default() < MISREADINGS_SHOWN
+    });
+    let diagnostics = version.into_iter().chain(misreadings).chain(broken_rules);
     problems.extend(diagnostics.map(|diagnostic| tree.locate(diagnostic)));
     Reading { file: file.filter(|_| understood), problems: problem::in_order(text, problems) }
 }

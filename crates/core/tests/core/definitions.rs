@@ -105,7 +105,7 @@ fn the_type_and_sub_type_stay_as_saved() {
 #[test]
 fn the_form_is_grouped_in_sequence_and_makes_a_valid_message() {
     let project = every_setting();
-    let form = meter(&project).form(project.context(None).library.type_of(meter(&project)));
+    let form = meter(&project).form(&project.context(None).library, &[]);
     let layout: Vec<_> =
         form.iter().map(|it| (&*it.name, it.fields.iter().map(FormField::label).collect::<Vec<_>>())).collect();
     assert_eq!(layout, [("Fitting", vec!["Fitted", "Size"]), ("Plate", vec!["Serial number"]), ("", vec!["Sealed"])]);

@@ -421,3 +421,13 @@ fn a_key_of_json_is_one_column_however_it_is_spelt() {
             .ends_with("b\nc\nAccepted. 50002 records: 50002 valid, 0 invalid")
     );
 }
+
+#[test]
+fn columns_that_are_left_out_are_named_in_their_order_however_the_file_is_read() {
+    let notes = |chunk| {
+        let files = Memory(Memory::of(&[("rows.csv", "id,,b\n1,,x\n2,y,z\n3,y,z\n")]).0, chunk);
+        files.deliver(&model("id integer", r#""checks": []"#)).unwrap().verdict.files.remove(0).notes
+    };
+    assert_eq!(notes(3), notes(1000));
+    assert!(notes(3).concat().ends_with("column_2 and b."));
+}

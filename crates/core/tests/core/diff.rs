@@ -110,3 +110,11 @@ fn what_refuses_todays_messages_or_empties_todays_values_is_breaking() {
     ];
     assert_eq!(String::from_iter(verdicts), "!!+!+");
 }
+
+#[test]
+fn a_renamed_field_breaks_the_documents_that_do_not_map_it() {
+    let renamed = [(r#""name": "revision""#, r#""name": "edition", "formerly": "revision""#)];
+    let changes = changes("tests/fixtures/format-1.entities.json", &renamed);
+    let losers = changes.lines().filter_map(|line| line.split_once(": Its documents lose revision."));
+    assert_eq!(losers.map(|(model, _)| model).collect::<Vec<_>>(), ["! Orders", "! Nested"]);
+}

@@ -143,3 +143,17 @@ fn a_list_of_side_notes_does_not_take_the_payload_timestamp() {
     let sample = r#"{"time":"2023-11-14T22:13:20Z","t":21.5,"rh":40,"gateways":[{"time":"2023-11-14T22:13:21Z"}]}"#;
     assert!(infer(sample).value.root.items[0].payload_timestamp);
 }
+
+#[test]
+fn inferring_again_keeps_names_and_fx_and_the_outer_time_is_the_messages() {
+    let earlier = crate::schema(
+        r#"{"type": "object", "items": [{"key": "f", "name": "snr", "type": "integer", "transforms": [{"scale": 0.5}]}]}"#,
+    );
+    let time = "2031-04-25T14:30:00Z";
+    let message =
+        format!(r#"{{"f": 1.5, "snr": 2, "received_at": "{time}", "up": {{"radio": {{"time": "{time}"}}}}}}"#);
+    let mut root = infer(message).value.root;
+    schemawright_core::payload::keep_edits(&mut root, &earlier.root);
+    let items: Vec<_> = root.stored().map(|it| (&*it.name, it.transforms.len(), it.payload_timestamp)).collect();
+    assert_eq!(items, [("snr", 1, false), ("snr_2", 0, false), ("received_at", 0, true), ("time", 0, false)]);
+}

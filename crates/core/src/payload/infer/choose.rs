@@ -12,6 +12,14 @@ const MAIN_TIMES: [&str; 6] = ["timestamp", "ts", "time", "dt", "datetime", "t"]
 pub(super) fn root(evidence: Evidence, notes: &mut Vec<Diagnostic>) -> Item {
     let mut root = Chooser { notes }.item(evidence, "", "");
     mark_payload_timestamps(&mut root);
+    let lists: Vec<&str> = Frame::of(&root).lists.iter().filter_map(|list| root.nearest_key(list)).collect();
+    if lists.len() > 1 {
+        let message = format!(
+            "Each element of {} makes a row of its own. To leave a list's rows out, make its type Ignore.",
+            listed(&lists, "and")
+        );
+        notes.push(Diagnostic::warning(Code::Loss, Path::default(), message));
+    }
     root
 }
 
@@ -132,7 +140,9 @@ impl Frame {
             } else if item.r#type.family() == Family::Time && is_always_there {
                 let key = item.key.as_deref().unwrap_or_default();
                 let rank = MAIN_TIMES.iter().position(|main| main.eq_ignore_ascii_case(key));
-                times.push((rank.unwrap_or(MAIN_TIMES.len()), address));
+                // A likely key makes up for one level of depth.
+                times
+                    .push(((address.0.len() + usize::from(rank.is_none()), rank.unwrap_or(MAIN_TIMES.len())), address));
             } else {
                 let children = item.children().iter().enumerate();
                 pending.extend(children.map(|(index, child)| (child, address.child(index), is_always_there)));

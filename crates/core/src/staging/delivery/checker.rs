@@ -1,9 +1,10 @@
 //! Takes a file's batches to checked rows. Values are read a column at a time, so that each loop has one type.
 
+use std::collections::BTreeMap;
+
 use std::borrow::Cow;
 use std::ops::ControlFlow;
 
-use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use super::matching::{bind, column_names};
@@ -38,7 +39,7 @@ pub(super) struct Checker<'a> {
 pub(super) struct Seen {
     pub evidence: Evidence,
     /// The names of the columns that have values and no field.
-    left_out: IndexSet<String>,
+    left_out: BTreeMap<usize, String>,
     has_whole_rows: bool,
 }
 
@@ -90,7 +91,7 @@ impl<'a> Checker<'a> {
         let used: Vec<usize> = self.spare.extract_if(.., is_used).collect();
         if !used.is_empty() {
             let names = column_names(batch.layout);
-            self.seen.left_out.extend(used.into_iter().map(|column| names[column].clone()));
+            self.seen.left_out.extend(used.into_iter().map(|column| (column, names[column].clone())));
         }
         self.seen.has_whole_rows |= batch.rows.iter().any(|row| row.flaw.is_none());
         if self.conventions.is_none() && !batch.rows.is_empty() {
@@ -124,7 +125,7 @@ impl<'a> Checker<'a> {
             format!(
                 "Left out, as no field of {}: {}.",
                 self.plan.name,
-                listed(&Vec::from_iter(&self.seen.left_out), "and")
+                listed(&self.seen.left_out.values().collect::<Vec<_>>(), "and")
             )
         });
         absent.into_iter().chain(left_out)
