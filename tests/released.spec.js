@@ -19,7 +19,7 @@ async function plant({ version, stores }) {
     if (typeof value !== "object") return value;
     if (Array.isArray(value)) return Promise.all(value.map(revive));
     const [[type, text]] = Object.entries(value);
-    return makers[type](Uint8Array.from(atob(text), (it) => it.charCodeAt(0)));
+    return makers[type](Uint8Array.fromBase64(text));
   };
   for (const records of Object.values(stores)) for (const key in records) records[key] = await revive(records[key]);
   const opening = indexedDB.open("schemawright", version);

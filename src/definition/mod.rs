@@ -62,9 +62,7 @@ fn watch<T: PartialEq + Default + Send + Sync + 'static>(
     Memo::new(move |_| {
         let version = editing.version.get();
         let definition = version.model.as_ref().and_then(Model::definition);
-        definition
-            .map(|it| with_library(editing.studio, Some(editing), |library| read(it, library)))
-            .unwrap_or_default()
+        definition.map_or_default(|it| with_library(editing.studio, Some(editing), |library| read(it, library)))
     })
 }
 
@@ -125,7 +123,7 @@ fn list() -> AnyView {
                 if it.is_complete() { it.transaction_types.join(", ") } else { "Incomplete".to_owned() };
             vec![it.entity_type.clone(), it.sub_type.clone(), transaction_types]
         };
-        model.definition().map(cells).unwrap_or_default()
+        model.definition().map_or_default(cells)
     };
     let panel = RwSignal::new(Shared::Endpoints);
     let tabs = vec![

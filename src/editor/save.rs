@@ -129,7 +129,7 @@ pub fn reset(studio: Studio, id: ModelId) {
 pub fn cancel(studio: Studio, id: ModelId) {
     let version =
         studio.store.workspace.with_untracked(|workspace| workspace.saved(&id).or(workspace.current(&id)).cloned());
-    studio.go(version.map(|version| Page::around(&version.identity)).unwrap_or_default());
+    studio.go(version.map_or_default(|version| Page::around(&version.identity)));
     discard(studio, id);
 }
 

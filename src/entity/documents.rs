@@ -18,8 +18,7 @@ use crate::widgets::{Choice, Icon, Sentences, afresh};
 pub fn Replication(run: Run) -> impl IntoView {
     let editing = run.editing;
     let tables = Memo::new(move |_| {
-        let names =
-            editing.version.read().model.as_ref().and_then(Model::entity).map(Entity::tables).unwrap_or_default();
+        let names = editing.version.read().model.as_ref().and_then(Model::entity).map_or_default(Entity::tables);
         let workspace = editing.studio.store.workspace.read();
         with_catalog(editing, |catalog| {
             let found = names.iter().filter_map(|(schema, name)| catalog.find(schema, name));

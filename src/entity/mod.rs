@@ -42,7 +42,7 @@ fn with_catalog<T>(editing: Editing, read: impl FnOnce(&Catalog<'_>) -> T) -> T 
 
 fn side(editing: Editing) -> AnyView {
     let (panel, pasted, run) = (RwSignal::new(Panel::Try), RwSignal::new(String::new()), run::Run::new(editing));
-    let schema = Signal::derive(move || run.outcome.get().and_then(Result::ok).map(|it| it.schema).unwrap_or_default());
+    let schema = Signal::derive(move || run.outcome.get().and_then(Result::ok).map_or_default(|it| it.schema));
     let file_name = Signal::derive(move || format!("{}.schema.json", editing.version.read().identity.name));
     let other = move || match panel.get() {
         Panel::Try => ().into_any(),
@@ -66,10 +66,7 @@ fn side(editing: Editing) -> AnyView {
 fn list() -> AnyView {
     let cells = |model: &Model| {
         let tables = |entity: &Entity| entity.tables().into_iter().map(|(_, name)| name).collect::<Vec<_>>().join(", ");
-        model
-            .entity()
-            .map(|it| vec![it.method().label().to_owned(), it.document_type.clone(), tables(it)])
-            .unwrap_or_default()
+        model.entity().map_or_default(|it| vec![it.method().label().to_owned(), it.document_type.clone(), tables(it)])
     };
     let workspace = Studio::get().store.workspace;
     let export = worker::derive(move || Some(Export::new(workspace.read().text_of(Model::entity), Target::Gluesync)));

@@ -77,9 +77,8 @@ pub fn Form(editing: Editing) -> impl IntoView {
 /// A line keeps its elements, and so the focus, while the item that it shows changes.
 fn line(tree: Tree, index: usize) -> AnyView {
     let is_item = Memo::new(move |_| tree.lines.read().get(index).map(|line| matches!(line, Line::Item(_))));
-    let address = Memo::new(move |_| {
-        tree.lines.read().get(index).map(|(Line::Item(at) | Line::Add(at))| at.clone()).unwrap_or_default()
-    });
+    let address =
+        Memo::new(move |_| tree.lines.read().get(index).map_or_default(|(Line::Item(at) | Line::Add(at))| at.clone()));
     let node = Node { tree, address: address.into() };
     afresh(move || match is_item.get() {
         Some(true) => view! { <ItemRow node index /> }.into_any(),

@@ -84,7 +84,7 @@ fn Formulas(item: Item, answer: Answer<Vec<Transform>>) -> impl IntoView {
 #[component]
 fn StepRow(steps: RwSignal<Vec<Step>>, index: usize, values: Memo<Result<Vec<String>, String>>) -> impl IntoView {
     let number = move |label, part: usize| {
-        let value = Signal::derive(move || steps.read().get(index).map(|step| step[part].clone()).unwrap_or_default());
+        let value = Signal::derive(move || steps.read().get(index).map_or_default(|step| step[part].clone()));
         let problem = Signal::derive(move || {
             value.read().parse::<schemawright_core::literal::Number>().err().map(|_| "Type a number.".to_owned())
         });

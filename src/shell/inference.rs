@@ -28,7 +28,7 @@ pub async fn offer_inference(studio: Studio, data: Vec<File>) -> Option<()> {
 
 /// Infers a schema, with progress and Cancel if that takes a while. None once the user knows why there is none.
 pub async fn infer(data: &[File], framing: Option<schemawright_core::input::Framing>) -> Option<Inferred> {
-    let job = Infer { stem: data.first().map(files::stem).unwrap_or_default(), framing };
+    let job = Infer { stem: data.first().map_or_default(files::stem), framing };
     or_tell(with_progress("Inferring a schema", async |progress| worker::run_on(job, data, progress).await).await?)
         .await
 }

@@ -65,7 +65,7 @@ fn list() -> AnyView {
     let cells = |model: &Model| {
         let tables =
             |staging: &Staging| staging.entities.iter().map(|it| staging.table_name(it)).collect::<Vec<_>>().join(", ");
-        model.staging().map(|it| vec![it.schema.clone(), tables(it), it.description.clone()]).unwrap_or_default()
+        model.staging().map_or_default(|it| vec![it.schema.clone(), tables(it), it.description.clone()])
     };
     view! { <ModelList kind=Kind::Staging headings=&["Name", "Schema", "Tables", "Description"] cells /> }.into_any()
 }

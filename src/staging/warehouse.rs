@@ -74,7 +74,7 @@ fn field(mapping: Part<Mapping>, source: usize, name: String, business: Memo<Opt
         <div role="group" aria-label=label>
             <p><code>{name}</code> <span class="hint">{result}</span></p>
             {inputs::text("Business name", "the same", part!(own.name))}
-            {inputs::spelt("Business type", "the same", part!(own.field_type), |it| it.map(|it| it.to_string()).unwrap_or_default(), read)}
+            {inputs::spelt("Business type", "the same", part!(own.field_type), |it| it.map_or_default(|it| it.to_string()), read)}
             {inputs::switch("Leave out", part!(own.leave_out))}
         </div>
     }

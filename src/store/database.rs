@@ -214,7 +214,7 @@ impl Database {
     /// False, with nothing written, unless the stored sandbox still has the revision `expected`.
     pub async fn write_sandbox(&self, project: &str, expected: &str, sandbox: Option<&StoredSandbox>) -> Result<bool> {
         let transaction = self.writing(&[SANDBOXES], TransactionDurability::Default)?;
-        if get_sandbox(&transaction, project).await?.map(|stored| stored.revision).unwrap_or_default() != expected {
+        if get_sandbox(&transaction, project).await?.map_or_default(|stored| stored.revision) != expected {
             return Ok(false);
         }
         put_sandbox(&transaction, project, sandbox)?;

@@ -36,7 +36,7 @@ impl Store {
             let Some(errand) = errand else { return Ok((Reply::Done, None)) };
             let (is_download, revision) = (errand.is_download(), browser::unique_id());
             let job = UseSandbox {
-                revision: current.as_ref().map(|it| it.revision.clone()).unwrap_or_default(),
+                revision: current.as_ref().map_or_default(|it| it.revision.clone()),
                 next_revision: revision.clone(),
                 project: models.clone(),
                 errand,
@@ -79,7 +79,7 @@ impl Store {
             Ok(database) => database.sandbox(project).await.map_err(|error| explain(&error))?,
             Err(_) => None,
         };
-        Ok((stored.as_ref().map(|it| it.revision.clone()).unwrap_or_default(), stored))
+        Ok((stored.as_ref().map_or_default(|it| it.revision.clone()), stored))
     }
 
     /// False if another tab has written meanwhile, and nothing but this errand would be lost by starting again.

@@ -30,7 +30,7 @@ pub fn TryPanel(
         data.pointed_line.set(Some(violation.line));
         on_violation.run(violation);
     });
-    let report = Memo::new(move |_| run.result.read().as_ref().map(|result| result.report.clone()).unwrap_or_default());
+    let report = Memo::new(move |_| run.result.read().as_ref().map_or_default(|result| result.report.clone()));
     view! {
         <DropTarget on_files=move |files| data.choose(files)>
             <data::DataInput data run subject on_infer />
@@ -57,7 +57,7 @@ fn Summary(run: Run) -> impl IntoView {
         State::Cancelled => "Cancelled.".to_owned(),
         State::Unfit(why) => why.to_owned(),
         State::Failed(why) => why,
-        State::Done => run.result.read().as_ref().map(|result| result.report.summary()).unwrap_or_default(),
+        State::Done => run.result.read().as_ref().map_or_default(|result| result.report.summary()),
     };
     view! {
         <RunSummary

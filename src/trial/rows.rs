@@ -26,7 +26,7 @@ enum View {
 #[component]
 pub fn Rows(run: Run, data: Data) -> impl IntoView {
     let (view, chosen) = (RwSignal::new(View::Rows), RwSignal::new(None::<usize>));
-    let sheets = Memo::new(move |_| run.result.read().as_ref().map(|result| result.sheets.clone()).unwrap_or_default());
+    let sheets = Memo::new(move |_| run.result.read().as_ref().map_or_default(|result| result.sheets.clone()));
     let position = Memo::new(move |_| {
         let first_used = || sheets.read().iter().position(|sheet| sheet.matched > 0);
         chosen.get().filter(|&chosen| chosen < sheets.read().len()).or_else(first_used).unwrap_or(0)

@@ -36,7 +36,7 @@ pub fn Violations(report: Memo<Report>, on_violation: Callback<Violation>) -> im
 
 fn line(violation: Violation, on_violation: Callback<Violation>) -> impl IntoView {
     let Violation { rule, file, line, path, message, model, .. } = violation.clone();
-    let place = format!("{}line {line}", file.map(|file| format!("{file}, ")).unwrap_or_default());
+    let place = format!("{}line {line}", file.map_or_default(|file| format!("{file}, ")));
     view! {
         <div role="listitem">
             <button class="quiet violation" title=message.clone() on:click=move |_| on_violation.run(violation.clone())>

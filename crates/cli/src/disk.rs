@@ -60,6 +60,7 @@ impl Input {
 }
 
 impl Files for Disk {
+    #[expect(clippy::unused_async_trait_impl, reason = "nothing may be read until it is awaited")]
     async fn read(&self, index: usize, mut range: Range<u64>, take: Taker<'_>) -> Result<(), String> {
         let (input, mut chunk, is_part) = (&self.0[index], Vec::new(), self.0[index].size > Some(range.end));
         loop {

@@ -86,8 +86,8 @@ pub fn report_with(report: &Report, summary: &str) -> String {
 }
 
 fn violation(Violation { rule, file, line, path, message, model, .. }: &Violation) -> String {
-    let file = file.as_ref().map(|file| format!("{file} ")).unwrap_or_default();
-    let closest = model.as_ref().map(|model| format!(" (closest schema: {model})")).unwrap_or_default();
+    let file = file.as_ref().map_or_default(|file| format!("{file} "));
+    let closest = model.as_ref().map_or_default(|model| format!(" (closest schema: {model})"));
     let path = if path.is_empty() { String::new() } else { format!("{path}  ") };
     format!("{file}line {line}  {path}{message} [{}]{closest}", rule.name())
 }

@@ -20,7 +20,7 @@ impl Path {
     }
 
     pub fn parent(&self) -> Self {
-        Self(self.0.split_last().map(|(_, rest)| rest.to_vec()).unwrap_or_default())
+        Self(self.0.split_last().map_or_default(|(_, rest)| rest.to_vec()))
     }
 
     /// The path as seen from `depth` steps down it.

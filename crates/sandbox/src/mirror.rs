@@ -25,7 +25,7 @@ impl Session<'_> {
         let row =
             after.map(|after| self.find(&format!("({})", select.sql), &self.key_of(after))).transpose()?.flatten();
         let values = row.as_ref().map(|row| self.for_twin(twin, &self.rule()?, row)).transpose()?.flatten();
-        let key = before.or(after).map(|row| self.key_of(row)).unwrap_or_default();
+        let key = before.or(after).map_or_default(|row| self.key_of(row));
         let found = self.equal(&key, " AND ");
         let is_there = self.find(&name, &key)?.is_some();
         self.sandbox.atomically(|| match values {

@@ -31,8 +31,7 @@ impl Session<'_> {
             Some(Write::Restore(_)) => "Restored",
             _ => "Updated",
         };
-        let unmirrored =
-            unmirrored.map(|why| format!(" The write stands, but the mirror failed. {why}")).unwrap_or_default();
+        let unmirrored = unmirrored.map_or_default(|why| format!(" The write stands, but the mirror failed. {why}"));
         Ok(Effect::Done(format!("{verb} {}.{unmirrored}", counted(writes.len(), "row"))))
     }
 

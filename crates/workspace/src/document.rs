@@ -77,7 +77,7 @@ impl Version {
     }
 
     pub fn text(&self) -> &Arc<str> {
-        self.text.get_or_init(|| self.model.as_ref().map(text::write).unwrap_or_default().into())
+        self.text.get_or_init(|| self.model.as_ref().map_or_default(text::write).into())
     }
 
     /// The same under another name or in another folder, with its comments and errors.

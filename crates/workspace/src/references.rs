@@ -79,7 +79,7 @@ impl Workspace {
         let settings = self.rules();
         let tables: Vec<_> =
             version.table().into_iter().flat_map(|table| table.neighbours(settings.sync_destination)).collect();
-        let read = version.model.as_ref().and_then(Model::entity).map(Entity::tables).unwrap_or_default();
+        let read = version.model.as_ref().and_then(Model::entity).map_or_default(Entity::tables);
         let staged = version.model.iter().filter_map(Model::staging).flat_map(|staging| &staging.entities);
         let sources: Vec<&str> =
             read.iter().map(|(_, name)| &**name).chain(staged.map(|it| &*it.mapping.table)).collect();

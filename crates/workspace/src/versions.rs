@@ -67,7 +67,7 @@ impl Workspace {
         let Snapshot { settings, models } = self.snapshot();
         let listed = |(id, text): &(ModelId, Arc<str>)| Listed {
             id: id.0.clone(),
-            label: self.saved(id).map(|it| it.identity.label()).unwrap_or_default(),
+            label: self.saved(id).map_or_default(|it| it.identity.label()),
             digest: format!("{:032x}", SipHasher13::new().hash(text.as_bytes()).as_u128()),
         };
         let manifest = Manifest { settings: text::write(&settings), models: models.iter().map(listed).collect() };

@@ -32,7 +32,7 @@ pub fn number<T: FromStr + ToString>(
             .transpose()
             .map_err(|_| "Type a whole number.")
     };
-    spelt(label, hint, part, |number| number.as_ref().map(T::to_string).unwrap_or_default(), read)
+    spelt(label, hint, part, |number| number.as_ref().map_or_default(T::to_string), read)
 }
 
 /// Any value that is typed as text. What the model cannot hold is a problem of the input's own.
@@ -113,7 +113,7 @@ pub fn literal(
         label,
         "",
         part,
-        |value| value.as_ref().map(Literal::in_field).unwrap_or_default(),
+        |value| value.as_ref().map_or_default(Literal::in_field),
         move |text| Ok(untrack(&field_type).typed(text)),
     )
 }

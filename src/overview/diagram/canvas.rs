@@ -22,7 +22,7 @@ pub(super) fn Canvas(board: Board) -> impl IntoView {
     let window = Memo::new(move |_| Some(camera.get()).filter(|it| it.size[0] > 0.0).map(Camera::window));
     let sight = Memo::new(move |_| window.get().map_or(Sight::All, |(_, sight)| sight));
     let lower = Memo::new(move |_| {
-        window.get().map(|(window, sight)| in_view(&board.drawing.read(), window, sight)).unwrap_or_default()
+        window.get().map_or_default(|(window, sight)| in_view(&board.drawing.read(), window, sight))
     });
     let lit = Memo::new(move |_| hand.hovered.get().or_else(|| board.selection()));
     let upper = move || {
@@ -49,7 +49,7 @@ pub(super) fn Canvas(board: Board) -> impl IntoView {
             on:pointerup=move |event| hand.release(&event)
             on:pointercancel=move |_| hand.gesture.set(None)
             on:pointerleave=move |_| hand.hovered.set(None)
-            on:dblclick=move |_| board.selection().map(|node| board.open(node)).unwrap_or_default()
+            on:dblclick=move |_| board.selection().map_or_default(|node| board.open(node))
             on:wheel=move |event| hand.turn(&event)
             on:keydown=move |event| hand.key(&event)
         >

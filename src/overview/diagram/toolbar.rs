@@ -128,7 +128,7 @@ pub(super) fn Controls(board: Board) -> impl IntoView {
             <IconButton icon=LuZoomOut label="Zoom out" on:click=move |_| zoom(ZOOM_STEP.recip()) />
             <IconButton icon=LuZoomIn label="Zoom in" on:click=move |_| zoom(ZOOM_STEP) />
             <IconButton icon=LuMaximize label="Fit" on:click=move |_| board.fit() />
-            <select aria-label="Go to a model" on:change=go prop:value=move || { labels.track(); selection.get().map(|it| it.to_string()).unwrap_or_default() }>
+            <select aria-label="Go to a model" on:change=go prop:value=move || { labels.track(); selection.get().map_or_default(|it| it.to_string()) }>
                 <option value="">"Go to a model…"</option>
                 {options}
             </select>

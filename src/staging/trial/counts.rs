@@ -55,7 +55,7 @@ fn row(editing: Editing, run: Run, count: Memo<RuleCount>, has_several: Memo<boo
             Some(())
         });
     };
-    let threshold = move || count.read().threshold.map(|it| it.to_string()).unwrap_or_default();
+    let threshold = move || count.read().threshold.map_or_default(|it| it.to_string());
     let on_threshold = move |event| {
         let input = event_target::<HtmlInputElement>(&event);
         if let Ok(typed) = input.value().trim().parse() {

@@ -120,7 +120,7 @@ fn Summary(run: Run) -> impl IntoView {
         }
         State::Failed(why) => format!("The load failed. {why}"),
         State::Cancelled => "Cancelled.".to_owned(),
-        State::Done => run.verdict.read().as_ref().map(|verdict| verdict.summary()).unwrap_or_default(),
+        State::Done => run.verdict.read().as_ref().map_or_default(|verdict| verdict.summary()),
     };
     let has_ended_early = move || matches!(run.state.get(), State::Cancelled | State::Failed(_));
     view! {

@@ -41,8 +41,7 @@ pub fn Results(editing: Editing, run: Run) -> impl IntoView {
         entity,
         overview: Memo::new(move |_| run.overviews().iter().find(|it| it.entity == *name.read()).cloned()),
     };
-    let report =
-        Memo::new(move |_| run.verdict.read().as_ref().map(|verdict| verdict.report.clone()).unwrap_or_default());
+    let report = Memo::new(move |_| run.verdict.read().as_ref().map_or_default(|verdict| verdict.report.clone()));
     let body = move || {
         let view = view.get();
         untrack(|| {

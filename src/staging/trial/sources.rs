@@ -16,8 +16,7 @@ pub fn Sources(editing: Editing, run: Run) -> impl IntoView {
     let sources = Memo::new(move |_| {
         run.subject.read().as_ref().and_then(|held| Some(held.parts.as_ref()?.0.clone())).unwrap_or_default()
     });
-    let reports =
-        Memo::new(move |_| run.verdict.read().as_ref().map(|verdict| verdict.files.clone()).unwrap_or_default());
+    let reports = Memo::new(move |_| run.verdict.read().as_ref().map_or_default(|verdict| verdict.files.clone()));
     let count = Memo::new(move |_| sources.read().len().max(reports.read().len()));
     let line = move |index: usize| {
         let (source, report) = (

@@ -72,7 +72,7 @@ impl Session {
     }
 
     pub fn about<T: PartialEq + Default + Send + Sync + 'static>(self, read: fn(&Table) -> T) -> Memo<T> {
-        Memo::new(move |_| self.saved.read().as_ref().and_then(|saved| saved.table()).map(read).unwrap_or_default())
+        Memo::new(move |_| self.saved.read().as_ref().and_then(|saved| saved.table()).map_or_default(read))
     }
 
     pub fn refresh(self) {

@@ -12,7 +12,7 @@ use crate::text::{self, is_default};
 
 static SHIPPED: LazyLock<Vec<EntityType>> = LazyLock::new(|| {
     let file = text::read(include_str!("../../data/common-model.json")).file;
-    file.map(|file| file.into_project().entity_types).unwrap_or_default()
+    file.map_or_default(|file| file.into_project().entity_types)
 });
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

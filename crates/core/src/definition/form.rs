@@ -112,7 +112,7 @@ impl FormControl {
     /// Whether each message that passed with the control `old` passes with `new`.
     pub(crate) fn takes_all(new: Option<&Self>, old: Option<&Self>) -> bool {
         let Some(new) = new else { return true };
-        let before = old.map(Self::allowed).unwrap_or_default();
+        let before = old.map_or_default(Self::allowed);
         (!new.required || old.is_some_and(|old| old.required))
             && (new.allowed().is_empty() || (!before.is_empty() && before.iter().all(|it| new.allowed().contains(it))))
     }

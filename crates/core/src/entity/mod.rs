@@ -148,7 +148,7 @@ impl Entity {
 
     /// Goes over to another method, from the same table, which is `table` if the project has it.
     pub fn set_method(&mut self, method: Method, table: Option<&Table>) {
-        let mut root = self.root().map(Cow::into_owned).unwrap_or_default();
+        let mut root = self.root().map_or_default(Cow::into_owned);
         if let Some((schema, name)) = self.tables().into_iter().next() {
             (root.schema, root.table) = (schema, name);
         }

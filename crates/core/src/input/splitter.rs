@@ -225,7 +225,7 @@ impl Splitter {
             unreadable
         });
         self.messages += 1;
-        self.skipping = Some(resume).filter(|_| !lacks_comma);
+        self.skipping = (!lacks_comma).then_some(resume);
         if self.is_in_array() {
             self.expects = Expects::MessageOrClosingBracket;
         }

@@ -122,7 +122,7 @@ impl MessagesTask {
                 report: std::mem::take(&mut validator.report),
                 lines: stream.pass(0),
                 matched: std::mem::take(&mut validator.matched),
-                rows: validator.sink.as_writer().map(|writer| std::mem::take(&mut writer.output)).unwrap_or_default(),
+                rows: validator.sink.as_writer().map_or_default(|writer| std::mem::take(&mut writer.output)),
             })
         })
         .await

@@ -211,8 +211,8 @@ impl Walk<'_> {
             length += 1;
             has_more = self.json.has_more(b']')?;
         }
-        for index in length..tuple.mandatory {
-            self.missing(&tuple.elements[index], start, &Trail::Index(trail, index));
+        for (index, element) in tuple.elements[..tuple.mandatory].iter().enumerate().skip(length) {
+            self.missing(element, start, &Trail::Index(trail, index));
         }
         if length > tuple.elements.len() && !tuple.allows_more {
             let explain = || format!("expected {}, found {length}", counted(tuple.elements.len(), "element"));
@@ -317,7 +317,7 @@ impl Walk<'_> {
     fn unknown_key(&mut self, node: &Node, object: &Object, key: &str, trail: &Trail<'_>) {
         self.find(Rule::UnknownKey, node, self.json.position(), &Trail::Key(trail, key), &|| {
             let meant = intended(key, object.members.iter().map(|member| &*member.key));
-            let hint = meant.map(|meant| format!("; is it {}?", quoted(meant))).unwrap_or_default();
+            let hint = meant.map_or_default(|meant| format!("; is it {}?", quoted(meant)));
             format!("expected only the schema's keys, found {}{hint}", quoted(key))
         });
     }

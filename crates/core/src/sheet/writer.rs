@@ -44,7 +44,7 @@ impl RowWriter {
 
     /// Writes the rows of the schema at `chosen` alone.
     pub fn of_one(schemas: &[Schema], chosen: usize, format: RowFormat) -> Self {
-        Self::of_columns(&schemas.get(chosen).map(Schema::columns).unwrap_or_default(), chosen, schemas.len(), format)
+        Self::of_columns(&schemas.get(chosen).map_or_default(Schema::columns), chosen, schemas.len(), format)
     }
 
     pub fn of_columns(columns: &[Column], chosen: usize, models: usize, format: RowFormat) -> Self {

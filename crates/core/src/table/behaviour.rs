@@ -118,7 +118,7 @@ impl Table {
         let user = self.find_free(&["deletedby", "deleteduser", "userdeleted"], |field| {
             field.field_type.family() == Family::Text && !field.mandatory
         });
-        let name = |field: Option<&Field>| field.map(|field| field.name.clone()).unwrap_or_default();
+        let name = |field: Option<&Field>| field.map_or_default(|field| field.name.clone());
         let living = || self.find_free(&["active", "isactive"], is_flag);
         let on = LogicalDelete::on(flag.or(time).or_else(living).filter(|_| self.logical_delete.is_none())?);
         Some(LogicalDelete { time_field: name(flag.and(time)), user_field: name(user), ..on })

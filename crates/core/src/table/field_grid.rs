@@ -60,7 +60,7 @@ impl FieldColumn {
 impl dyn Fielded + '_ {
     pub fn cell(&self, field: &Field, column: FieldColumn) -> String {
         let (_, key) = self.fields_and_key();
-        let number = |number: Option<u32>| number.map(|number| number.to_string()).unwrap_or_default();
+        let number = |number: Option<u32>| number.map_or_default(|number| number.to_string());
         match column {
             FieldColumn::Name => field.name.clone(),
             FieldColumn::Type => field.field_type.name().to_owned(),
@@ -68,7 +68,7 @@ impl dyn Fielded + '_ {
             FieldColumn::Decimals => number(field.field_type.decimals()),
             FieldColumn::Mandatory => if field.mandatory || key.contains(&field.name) { "yes" } else { "" }.to_owned(),
             FieldColumn::Key => number((1..).zip(key).find(|(_, name)| **name == field.name).map(|(place, _)| place)),
-            FieldColumn::Default => field.default.as_ref().map(Literal::in_field).unwrap_or_default(),
+            FieldColumn::Default => field.default.as_ref().map_or_default(Literal::in_field),
             FieldColumn::Description => field.description.clone(),
         }
     }

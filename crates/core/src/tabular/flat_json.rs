@@ -57,7 +57,7 @@ impl FlatJson {
         layout.headings.extend(objects.keys.iter().skip(layout.headings.len()).cloned());
         let text = &objects.text;
         let cell = |(place, is_quoted): (Range<usize>, bool)| Cell { text: &text[place], is_quoted };
-        let cells = objects.cells.drain(..).map(|it| it.map(cell).unwrap_or_default()).collect();
+        let cells = objects.cells.drain(..).map(|it| it.map_or_default(cell)).collect();
         Ok(Batch { layout, rows: std::mem::take(&mut objects.rows), cells })
     }
 }

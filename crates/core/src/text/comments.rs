@@ -24,7 +24,7 @@ pub fn comments(text: &str) -> Vec<Comment> {
         if is_comment(&token) {
             let words = token.as_str().split_whitespace().filter(|word| word.chars().any(|c| c != '*' && c != '/'));
             let trailed = previous.as_ref().filter(|(_, end)| !text[*end..span.start].contains('\n'));
-            let about = trailed.map(|(path, _)| path.clone()).unwrap_or_default();
+            let about = trailed.map_or_default(|(path, _)| path.clone());
             comments.push(Comment { about, text: words.collect::<Vec<_>>().join(" ") });
             if trailed.is_some() {
                 placed = comments.len();

@@ -78,7 +78,7 @@ pub fn read_and(text: &str, check: impl FnOnce(&File) -> Vec<Diagnostic>) -> Rea
     }
 
     let (file, misreadings) = read_file(&tree);
-    let broken_rules = file.as_ref().map(check).unwrap_or_default();
+    let broken_rules = file.as_ref().map_or_default(check);
     let broken_rules = misreadings.without_echoes(broken_rules);
     let understood = problems.is_empty() && version.is_none() && misreadings.is_empty();
     let mut counts = BTreeMap::<_, usize>::new();

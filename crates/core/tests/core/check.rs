@@ -7,7 +7,7 @@ use crate::with_root;
 
 pub fn problems(text: &str) -> String {
     let line = |problem: &text::Problem| {
-        let fix = problem.repair.as_ref().map(|repair| format!(" [{}]", repair.title)).unwrap_or_default();
+        let fix = problem.repair.as_ref().map_or_default(|repair| format!(" [{}]", repair.title));
         let underlined: String = text[problem.span.clone()].chars().take(20).collect();
         format!("{} «{underlined}» {}{fix}", <&str>::from(problem.diagnostic.code), problem.diagnostic.message)
     };

@@ -50,7 +50,7 @@ impl Memory {
         lines.extend(violations.map(|it| {
             format!(
                 "{}{} {} {}: {}",
-                it.file.as_ref().map(|file| file.clone() + " ").unwrap_or_default(),
+                it.file.as_ref().map_or_default(|file| file.clone() + " "),
                 it.line,
                 it.rule.name(),
                 it.path,
@@ -63,6 +63,7 @@ impl Memory {
 }
 
 impl Files for Memory {
+    #[expect(clippy::unused_async_trait_impl, reason = "nothing may be read until it is awaited")]
     async fn read(&self, index: usize, range: Range<u64>, take: Taker<'_>) -> Result<(), String> {
         let bytes = &self.0[index].1;
         let [start, end] = [range.start, range.end].map(|it| bytes.len().min(it.try_into().unwrap()));
@@ -360,7 +361,7 @@ proptest! {
         for &(id, key, start, end, boss) in &rows {
             database.execute("INSERT INTO t VALUES (?, ?, ?, ?, ?)", (id, key, start, end.unwrap_or(99), boss)).unwrap();
             let date = |day: i32| format!("2031-01-{day:02}");
-            data += &[id.to_string(), format!("{key:->width$}"), date(start), end.map(date).unwrap_or_default(), format!("{boss}\n")].join(",");
+            data += &[id.to_string(), format!("{key:->width$}"), date(start), end.map_or_default(date), format!("{boss}\n")].join(",");
         }
         let rest = format!(r#"{TIMELINE}, "primaryKey": ["id"], "onViolation": [{{"action": "none"}}], "parents": [{{"from": ["boss"], "entity": "rows", "childExists": true}}]"#);
         let verdict = Memory::of(&[("rows.csv", data)]).deliver(&model(&format!("id integer; boss integer; {PERIODS}"), &rest)).unwrap().verdict;

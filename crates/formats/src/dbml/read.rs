@@ -240,10 +240,5 @@ pub(super) fn columns(words: &[Word<'_>]) -> Option<Vec<String>> {
 }
 
 fn name_in(settings: &[Line<'_>]) -> String {
-    settings
-        .iter()
-        .map(Line::setting)
-        .find(|(key, _)| key == "name")
-        .map(|(_, value)| spelling(value))
-        .unwrap_or_default()
+    settings.iter().map(Line::setting).find(|(key, _)| key == "name").map_or_default(|(_, value)| spelling(value))
 }

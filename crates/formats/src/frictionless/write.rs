@@ -197,7 +197,7 @@ fn constrain(fields: &mut [Value], (name, constraint, value): &Bound) -> bool {
     }) else {
         return false;
     };
-    let implied = field[OWN_TYPE].as_str().and_then(|it| it.parse().ok()).map(bounds_of).unwrap_or_default();
+    let implied = field[OWN_TYPE].as_str().and_then(|it| it.parse().ok()).map_or_default(bounds_of);
     let (is_whole, slot) = (field["type"] != "integer" || value.is_i64(), &mut field["constraints"][*constraint]);
     let is_free = is_whole && (slot.is_null() || implied.iter().any(|(own, bound)| own == constraint && bound == slot));
     if is_free {

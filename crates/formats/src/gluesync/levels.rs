@@ -150,7 +150,7 @@ impl Writer<'_> {
             let is_key = |column: &String| key_names.iter().flatten().any(|name| name == column);
             let part: Mapping =
                 source.mapping.clone()?.into_iter().filter(|(column, _)| is_key(column) == are_keys).collect();
-            Some(part).filter(|_| !are_keys || key_names.is_some())
+            (!are_keys || key_names.is_some()).then_some(part)
         };
         let join = outer.map(|(outer, outer_alias)| {
             let on: Vec<_> =

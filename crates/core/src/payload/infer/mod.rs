@@ -45,7 +45,7 @@ impl Inference {
         if self.messages == 0 {
             return Err(format!(
                 "There is no JSON message to infer from{}.",
-                unreadable.map(|why| format!(" ({why})")).unwrap_or_default()
+                unreadable.map_or_default(|why| format!(" ({why})"))
             ));
         }
         let mut notes = Vec::from_iter(unreadable.map(|why| {

@@ -144,15 +144,14 @@ impl Scalar {
         let bound = |number: &Option<Decimal>, time: &Option<Time>| {
             number.as_ref().map(Decimal::to_string).or(time.as_ref().map(Time::to_string)).unwrap_or_default()
         };
-        let step = |pick: fn(&Steps) -> &Option<Decimal>| {
-            self.steps.as_ref().map(|it| bound(pick(it), &None)).unwrap_or_default()
-        };
+        let step =
+            |pick: fn(&Steps) -> &Option<Decimal>| self.steps.as_ref().map_or_default(|it| bound(pick(it), &None));
         let expected = match (fault, self.coding) {
             (Fault::Miscoded(why), coding) => {
                 let count = found.trim_matches('"').parse().ok().filter(|_| matches!(coding, Coding::Unix(..)));
                 let meant =
                     count.and_then(TimeUnit::making_plausible).filter(|_| why == Miscoded::Time(TimeError::OutOfRange));
-                let hint = meant.map(|meant| format!("; it looks like {}", meant.name())).unwrap_or_default();
+                let hint = meant.map_or_default(|meant| format!("; it looks like {}", meant.name()));
                 return format!("expected {}, found {found}{}{hint}", coding.expected(), why.remark());
             }
             (Fault::Unit(meant), coding) => {

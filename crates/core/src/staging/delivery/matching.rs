@@ -112,7 +112,7 @@ fn no_fit(model: &Staging, candidates: &[usize], head: &Head) -> String {
         }
         guessed => format!(
             "Its first line, {}, is not the header of {names}. Choose its entity, or pin that it has no header (--entity, --header no).",
-            excerpt(&guessed.map(|layout| layout.headings.join(", ")).unwrap_or_default())
+            excerpt(&guessed.map_or_default(|layout| layout.headings.join(", ")))
         ),
     }
 }

@@ -207,7 +207,7 @@ impl Delivery {
         }
         let [own, others] = [row, other].map(|row| ledger.periods[row as usize]);
         let keyed = plan.timeline.as_ref().filter(|timeline| !plan.keys[timeline.key].fields.is_empty());
-        let of_key = keyed.map(|timeline| format!(" of {}", key(timeline.key))).unwrap_or_default();
+        let of_key = keyed.map_or_default(|timeline| format!(" of {}", key(timeline.key)));
         if plan.tests[test].rule == Rule::TimelineGap {
             format!(
                 "the timeline{of_key} has a gap from {}, where {} ends, to {}",

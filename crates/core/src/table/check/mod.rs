@@ -79,7 +79,7 @@ impl Table {
     /// The sentence on a field that the table does not have, and the field that was probably meant.
     pub fn lacks(&self, name: &str) -> (String, Option<&str>) {
         let meant = intended(name, self.fields.iter().map(|field| field.name.as_str()));
-        let advice = meant.map(|meant| format!(" Did you mean {}?", quoted(meant))).unwrap_or_default();
+        let advice = meant.map_or_default(|meant| format!(" Did you mean {}?", quoted(meant)));
         (format!("{} has no field {}.{advice}", self.name, quoted(name)), meant)
     }
 }

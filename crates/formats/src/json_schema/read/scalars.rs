@@ -146,7 +146,7 @@ pub(super) fn count(value: &Value) -> Option<u32> {
 pub(super) fn is_among(values: Vec<&Value>) -> impl Fn(&Value) -> bool {
     let roughly = |value: &Value| match (value, decimal(value)) {
         (Value::String(text), _) => text.clone(),
-        (_, number) => number.map(|it| it.rounded(0).to_i64().unwrap_or(0).to_string()).unwrap_or_default(),
+        (_, number) => number.map_or_default(|it| it.rounded(0).to_i64().unwrap_or(0).to_string()),
     };
     let mut alike = HashMap::<_, Vec<_>>::new();
     for value in values {

@@ -15,8 +15,7 @@ pub fn decode_script(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
     while let Some(start) = memmem::find(rest, b"_binary '") {
         let (before, literal) = rest.split_at(start + b"_binary ".len());
         let binary = mysql_bytes(literal).filter(|_| matches!(before[..start].last(), Some(b'(' | b',')));
-        let (digits, length) =
-            binary.map(|(bytes, length)| (format!("x'{}'", hex::encode(bytes)), length)).unwrap_or_default();
+        let (digits, length) = binary.map_or_default(|(bytes, length)| (format!("x'{}'", hex::encode(bytes)), length));
         text.extend([String::from_utf8_lossy(before), digits.into()]);
         rest = &literal[length..];
     }

@@ -245,7 +245,7 @@ impl<'a> Creator<'a> {
             format!(
                 "{}{}{order}",
                 spelling.identifier(&field.name),
-                prefix.map(|length| format!("({length})")).unwrap_or_default()
+                prefix.map_or_default(|length| format!("({length})"))
             )
         };
         let parts: Vec<String> = index.fields.iter().filter_map(|name| table.field(name)).map(part).collect();
@@ -261,7 +261,7 @@ impl<'a> Creator<'a> {
         let condition = Some(&index.condition)
             .filter(|text| !text.is_empty())
             .and_then(|text| Writer::new(spelling, table).condition(text).ok());
-        let condition = condition.map(|condition| format!(" WHERE {condition}")).unwrap_or_default();
+        let condition = condition.map_or_default(|condition| format!(" WHERE {condition}"));
         format!("CREATE {kind}INDEX {name}ON {} ({}){condition}", self.name(), parts.join(", "))
     }
 

@@ -58,7 +58,7 @@ pub fn compare(Compare { projects: [old, new] }: &Compare) -> Outcome<Compare> {
 pub fn retyped(job: &Retyped) -> Vec<String> {
     let payload = |text| project(text).ok()?.models.first()?.schema().cloned();
     let schemas = payload(&job.text).zip(payload(&job.earlier));
-    schemas.map(|(schema, earlier)| payload::retyped_columns(&schema, &earlier)).unwrap_or_default()
+    schemas.map_or_default(|(schema, earlier)| payload::retyped_columns(&schema, &earlier))
 }
 
 pub fn publish(job: &Publish) -> Outcome<Publish> {

@@ -140,7 +140,7 @@ impl Formulas<'_> {
 
     fn case(&mut self, has_subject: bool, operands: &[Outcome]) -> Outcome {
         let (subject, rest) = operands.split_at(usize::from(has_subject));
-        let (branches, otherwise) = (rest.chunks_exact(2), &rest[rest.len() - 1]);
+        let (branches, otherwise) = (rest.as_chunks::<2>().0.iter(), &rest[rest.len() - 1]);
         let known = subject.first().map(|it| self.steps.name("subject", &it.value));
         let test = |when: &Outcome| {
             known.as_ref().map_or_else(|| when.value.clone(), |subject| format!("{subject} = {}", when.value))

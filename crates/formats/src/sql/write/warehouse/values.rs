@@ -112,7 +112,7 @@ impl Steps {
             }
         };
         let value = self.name("value", value);
-        let length = is_too_long.map(|it| format!("WHEN {it} THEN 'length' ")).unwrap_or_default();
+        let length = is_too_long.map_or_default(|it| format!("WHEN {it} THEN 'length' "));
         Outcome {
             fault: Some(format!("CASE {length}WHEN {value} IS NULL AND {text} IS NOT NULL THEN 'type' END")),
             value,
