@@ -122,6 +122,6 @@ test("Customer and SalesOrder are defined, the form is filled in, and an order i
   await press(studio, studio.button("Remove Lines 2"));
   await press(studio, studio.button("Make the message"));
   await press(studio, studio.button("Publish it"));
-  await expect(studio.field("Delivery")).toContainText('"Lines": [{ "Quantity": 1 }, { "Quantity": 0.1');
+  await expect(studio.field("Delivery")).toContainText('"Lines": [ { "Quantity": 1 }, { "Quantity": 0.1 } ]');
   await expect(studio.field("Receivers")).toHaveText("ERP › Inbox");
 });

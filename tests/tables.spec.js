@@ -127,5 +127,5 @@ test("locking brings its own field, which the rows that are there get too", asyn
   await studio.save();
   await studio.page.getByRole("link", { name: "History" }).click();
   await studio.tab("Migration");
-  await expect(studio.page.locator(".code")).toContainText('ADD COLUMN "version" integer DEFAULT 1 NOT NULL');
+  await expect(studio.page.locator(".code")).toContainText('ADD COLUMN "version" integer NOT NULL DEFAULT 1');
 });

@@ -34,7 +34,7 @@ pub enum State {
 pub struct Run {
     pub state: RwSignal<State>,
     pub progress: RwSignal<f64>,
-    /// The latest result. It stays, dimmed, while there is no newer one.
+    /// The latest result. It stays, greyed, while there is no newer one.
     pub result: RwSignal<Option<Arc<Trial>>>,
     /// The job that gave the result.
     pub job: StoredValue<Option<Try>>,

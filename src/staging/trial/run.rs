@@ -33,7 +33,7 @@ pub struct Run {
     pub desk: Desk,
     pub state: RwSignal<State>,
     pub progress: RwSignal<f64>,
-    /// It stays, dimmed, while the same files are validated again.
+    /// It stays, greyed, while the same files are validated again.
     pub verdict: RwSignal<Option<Arc<Verdict>>>,
     /// What gave the verdict, unless that was before a reload.
     pub job: RwSignal<Option<(Deliver, Vec<File>)>, LocalStorage>,
