@@ -46,7 +46,9 @@ pub fn TextMode(editing: Editing) -> impl IntoView {
     let host = NodeRef::<Div>::new();
     let (editor, has_failed) = (RwSignal::new_local(None::<TextEditor>), RwSignal::new(false));
     spawn_owned(async move {
-        match (load().await, host.get_untracked()) {
+        let module = load().await;
+        schemawright_worker::give_way().await;
+        match (module, host.get_untracked()) {
             (Ok(module), Some(host)) => editor.set(Some(create(&module.unchecked_into(), &host, editing))),
             _ => has_failed.set(true),
         }

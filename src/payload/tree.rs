@@ -49,7 +49,7 @@ impl Tree {
             lines,
             selected: RwSignal::default(),
             dragged: RwSignal::new(None),
-            viewport: Viewport::new(32),
+            viewport: Viewport::new(32).gradual(),
             collapsed,
         }
     }

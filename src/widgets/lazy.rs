@@ -1,6 +1,7 @@
 //! The parts of the page that are fetched when they are first shown.
 
 use leptos::prelude::*;
+use schemawright_worker::Pace;
 
 use super::afresh;
 use crate::browser::task::spawn_owned;
@@ -30,7 +31,13 @@ pub fn when_loaded<T: Copy + Send + Sync + 'static>(
     draw: impl FnOnce(T) -> AnyView + 'static,
 ) -> AnyView {
     let (loaded, draw) = (RwSignal::new(None), StoredValue::new_local(Some(draw)));
-    spawn_owned(async move { loaded.set(Some(load.await)) });
+    let mut pace = Pace::start();
+    spawn_owned(async move {
+        let views = load.await;
+        // The views that waited for one part are drawn in a task each, since code is slow the first time that it runs.
+        pace.breathe().await;
+        loaded.set(Some(views));
+    });
     afresh(move || match loaded.get()? {
         Some(views) => draw.try_update_value(Option::take)?.map(|draw| untrack(|| draw(views))),
         None => Some(view! { <p class="empty-state">{UNLOADED}</p> }.into_any()),

@@ -4,6 +4,9 @@ use std::ops::Range;
 
 use leptos::html::Div;
 use leptos::prelude::*;
+use schemawright_worker::give_way;
+
+use crate::browser::task::spawn_owned;
 
 /// Rows drawn beyond each edge, so that scrolling and tabbing find them there.
 const MARGIN: usize = 12;
@@ -15,11 +18,31 @@ pub struct Viewport {
     row_height: usize,
     /// From the left and from the top, in pixels.
     scrolled: RwSignal<(usize, usize)>,
+    /// How many rows may exist so far.
+    allowed: RwSignal<usize>,
 }
 
 impl Viewport {
     pub fn new(row_height: usize) -> Self {
-        Self { element: NodeRef::new(), row_height, scrolled: RwSignal::new((0, 0)) }
+        Self {
+            element: NodeRef::new(),
+            row_height,
+            scrolled: RwSignal::new((0, 0)),
+            allowed: RwSignal::new(usize::MAX),
+        }
+    }
+
+    /// For rows that are slow to draw: the first screen of them comes a few at a time.
+    pub fn gradual(self) -> Self {
+        self.allowed.set(MARGIN);
+        spawn_owned(async move {
+            while self.allowed.get_untracked() < 6 * MARGIN {
+                give_way().await;
+                self.allowed.update(|allowed| *allowed = allowed.saturating_add(MARGIN / 2));
+            }
+            self.allowed.set(usize::MAX);
+        });
+        self
     }
 
     /// The pixels from the left that can be in view. No list is larger than the screen.
@@ -30,11 +53,13 @@ impl Viewport {
 
     fn rows(self, count: usize) -> Range<usize> {
         let first = (self.scrolled.get().1 / self.row_height).min(count);
-        first.saturating_sub(MARGIN)..(first + screen().1 / self.row_height + MARGIN).min(count)
+        let shown = (screen().1 / self.row_height + MARGIN).min(self.allowed.get());
+        first.saturating_sub(MARGIN)..(first + shown).min(count)
     }
 
     /// Makes sure that a row exists, so that it can be focused.
     pub fn reach(self, row: usize) {
+        self.allowed.maybe_update(|allowed| std::mem::replace(allowed, usize::MAX) != usize::MAX);
         if let Some(element) =
             self.element.get_untracked().filter(|_| !untrack(|| self.rows(usize::MAX)).contains(&row))
         {
