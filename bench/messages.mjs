@@ -63,18 +63,13 @@ export async function messages(track) {
   }
 }
 
-/** Asks for the download as soon as it is offered, and ends when the file is made.
- * @type {(until: import("./race.mjs").Until) => Promise<Blob>} */
-async function downloadRows(until) {
-  const [button] = await until(".rows button:enabled", /Download rows/);
-  const menu = until("[role=menuitem]", /CSV/);
-  button.click();
-  (await menu)[0].click();
-  HTMLAnchorElement.prototype.click = () => {};
-  return new Promise((resolve) => {
+/** Ends when the file is made.
+ * @type {() => Promise<Blob>} */
+const downloaded = () =>
+  new Promise((resolve) => {
+    HTMLAnchorElement.prototype.click = () => {};
     URL.createObjectURL = (blob) => `${resolve(/** @type {Blob} */ (blob))}`;
   });
-}
 
 /** @type {(track: Track) => Promise<void>} */
 export async function rows(track) {
@@ -82,7 +77,7 @@ export async function rows(track) {
   for await (const { name, model, data, schema, context } of eachWorkload(track, 50)) {
     const page = await openModel(context, track.url, model);
     const [ours, theirs] = await race([
-      andBack(page, () => timeSteps(page, "Data files", data, downloadRows)),
+      andBack(page, () => timeSteps(page, "To CSV", data, downloaded)),
       await preparePeer(await context.newPage(), "bench/peers/rows.mjs", data, name, schema),
     ]);
     printRow(name, ours, theirs, ratio([theirs], ours));

@@ -75,3 +75,11 @@ test("a large file shows progress, can be cancelled, and downloads whole", async
   const rows = await studio.download(() => studio.menu("Download rows", "NDJSON"));
   expect(rows === read("examples/boiler.rows.ndjson").repeat(100_000)).toBe(true);
 });
+
+test("a file goes to CSV in one step, and what was left out is reported", async ({ studio }) => {
+  await studio.openBoiler();
+  const csv = await studio.download(() => studio.field("To CSV").setInputFiles("examples/boiler.ndjson"));
+  await expect(studio.status).toHaveText("3 records: 2 valid, 1 invalid");
+  expect(csv).toContain("9007199254740993");
+  expect(await studio.download(() => studio.menu("Download rows", "CSV"))).toBe(csv);
+});

@@ -1,6 +1,6 @@
 //! The messages to try: pasted samples, or files.
 
-use icondata_lu::{LuDices, LuFile, LuFileUp, LuSparkles, LuX};
+use icondata_lu::{LuDices, LuFile, LuFileSpreadsheet, LuFileUp, LuSparkles, LuX};
 use leptos::prelude::*;
 use schemawright_core::input::Framing;
 use schemawright_core::payload::SAMPLES_LIMIT;
@@ -53,8 +53,8 @@ impl Data {
     }
 
     pub fn choose(self, files: Vec<File>) {
-        self.framing.set(None);
-        self.chosen.set(files);
+        self.framing.try_set(None);
+        self.chosen.try_set(files);
     }
 
     pub fn enter(self, text: String) {
@@ -97,8 +97,7 @@ impl Data {
                 Export { project, target: Target::Examples, options: Options { count: EXAMPLES, seed, entity: None } };
             examples += &worker::run(job).await.map_err(toast).ok()?.value;
         }
-        self.chosen.try_set(Vec::new());
-        self.framing.try_set(None);
+        self.choose(Vec::new());
         self.append(&examples).then_some(())
     }
 
@@ -120,12 +119,25 @@ pub fn DataInput(data: Data, run: Run, subject: Memo<Subject>, on_infer: Option<
             </button>
         }
     });
+    // It stays while an edit is checked, so that the toolbar keeps still.
+    let can_convert = Memo::new(move |last: Option<&bool>| match &*subject.read() {
+        Subject::Checking => last == Some(&true),
+        Subject::Schemas(schemas) => schemas.len() == 1,
+        Subject::Unfit(_) => false,
+    });
+    let convert = move |files| match subject.get_untracked() {
+        Subject::Schemas(schemas) => task::spawn(super::rows::convert(data, schemas, files)),
+        Subject::Checking | Subject::Unfit(_) => data.choose(files),
+    };
     view! {
         <Show when=move || data.chosen.read().is_empty() fallback=move || view! { <Chosen data /> }>
             <Samples data run />
         </Show>
         <div class="toolbar">
             <FileButton label="Data files" icon=LuFileUp on_files=move |files| data.choose(files) />
+            <Show when=move || can_convert.get()>
+                <FileButton label="To CSV" icon=LuFileSpreadsheet on_files=convert attr:title="Choose files of messages, and get their rows at once" />
+            </Show>
             {infer}
             <button disabled=move || !matches!(*subject.read(), Subject::Schemas(_)) on:click=move |_| task::spawn(data.add_examples(subject.get()))>
                 <Icon icon=LuDices />

@@ -5,7 +5,8 @@ use leptos::prelude::*;
 use schemawright_core::sheet::RowFormat;
 use schemawright_core::sheet::Sheet;
 use schemawright_core::wording::counted;
-use schemawright_worker::{Stored, WriteRows};
+use schemawright_worker::{Stored, Try, WriteRows};
+use web_sys::File;
 
 use super::Data;
 use super::run::{Run, State};
@@ -124,8 +125,20 @@ fn charts(sheet: &Sheet) -> AnyView {
 
 /// Reads the data again, so that the file has every row however few the grid holds.
 async fn download(run: Run, data: Data, schema: usize, name: String, format: RowFormat) -> Option<()> {
-    let (job, files) = (WriteRows { trial: run.job.get_value()?, schema, format }, untrack(|| data.files()));
-    let rows = with_progress("Writing rows", async |progress| worker::exchange(job, &files, progress).await).await?;
-    files::download(&name, &rows.map_err(toast).ok()?.1?);
+    write(WriteRows { trial: run.job.get_value()?, schema, format }, &untrack(|| data.files()), &name).await
+}
+
+/// Gives the rows of `files` before they are checked, which would take a pass of its own.
+pub async fn convert(data: Data, schemas: Vec<String>, files: Vec<File>) -> Option<()> {
+    let trial = Try { schemas, files: files.iter().map(File::name).collect(), framing: None };
+    let name = format!("{}.csv", files::stem(files.first()?));
+    write(WriteRows { trial, schema: 0, format: RowFormat::Csv }, &files, &name).await?;
+    data.choose(files);
+    Some(())
+}
+
+async fn write(job: WriteRows, data: &[File], name: &str) -> Option<()> {
+    let rows = with_progress("Writing rows", async |progress| worker::exchange(job, data, progress).await).await?;
+    files::download(name, &rows.map_err(toast).ok()?.1?);
     Some(())
 }

@@ -13,6 +13,8 @@ use crate::{Check, Job, Outcome};
 
 pub const UNREADABLE: &str = "The file could not be read. If it has changed or moved, choose it again.";
 
+const NO_ROOM: &str = "The browser has no room for the rows.";
+
 /// In milliseconds.
 const PROGRESS_INTERVAL: f64 = 200.0;
 
@@ -126,16 +128,29 @@ fn post(message: &Array) {
 
 /// Bytes leave the worker's memory as they are written: the browser keeps blobs on disk when they grow large.
 #[derive(Default)]
-pub struct BlobWriter(Array);
+pub struct BlobWriter {
+    parts: Array,
+    /// Each part passes through this, since fresh memory costs more than the copy does.
+    buffer: RefCell<Uint8Array>,
+}
 
 impl BlobWriter {
     pub fn write(&self, bytes: &[u8]) -> Result<(), String> {
-        let part = Self(Array::of1(&Uint8Array::from(bytes))).finish()?;
-        self.0.push(&part);
+        let (length, mut buffer) = (u32::try_from(bytes.len()).map_err(|_| NO_ROOM)?, self.buffer.borrow_mut());
+        if buffer.length() < length {
+            *buffer = Uint8Array::new_with_length(length.saturating_add(length / 8));
+        }
+        let part = buffer.subarray(0, length);
+        part.copy_from(bytes);
+        self.parts.push(&joined(&Array::of1(&part))?.into());
         Ok(())
     }
 
     pub fn finish(self) -> Result<Blob, String> {
-        Blob::new_with_blob_sequence(&self.0).map_err(|_| "The browser has no room for the rows.".to_owned())
+        joined(&self.parts)
     }
+}
+
+fn joined(parts: &Array) -> Result<Blob, String> {
+    Blob::new_with_blob_sequence(parts).map_err(|_| NO_ROOM.to_owned())
 }
