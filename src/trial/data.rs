@@ -69,7 +69,9 @@ impl Data {
         let all = match samples.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).map(str::trim) {
             Some("") => format!("{}\n", lines.trim_end()),
             // Messages that are arrays themselves come one a line, like any others.
-            Some(items) if !lines.starts_with('[') => {
+            Some(items)
+                if !lines.starts_with('[') && serde_json::from_str::<serde::de::IgnoredAny>(&samples).is_ok() =>
+            {
                 format!("[{items},\n{}]\n", lines.trim_end().replace('\n', ",\n"))
             }
             _ => format!("{}\n{}\n", samples.trim_end(), lines.trim_end()).trim_start().to_owned(),

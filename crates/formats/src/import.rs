@@ -54,7 +54,7 @@ impl Source {
             (Self::Frictionless, &|| frictionless::is_descriptor(head)),
             (Self::Biotz, &|| is_named(".edn") || biotz::is_schema(head)),
             (Self::Dbml, &|| is_named(".dbml")),
-            (Self::Sql, &|| is_named(".sql") || head.starts_with(DATABASE_HEADER) || is_script(name, head)),
+            (Self::Sql, &|| head.starts_with(DATABASE_HEADER) || is_script(name, head)),
             (Self::Dbml, &|| dbml::is_dbml(head)),
         ];
         signs.into_iter().find(|(_, shows)| shows()).map(|(source, _)| source)

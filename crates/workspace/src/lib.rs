@@ -8,6 +8,7 @@ mod edit;
 mod history;
 mod key;
 mod references;
+mod settings;
 mod sync;
 pub mod versions;
 

@@ -6,9 +6,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use crate::Workspace;
+use schemawright_core::text::{self, File};
+
 use crate::document::{Document, Draft};
 use crate::key::Key;
+use crate::{Workspace, settings};
 
 /// The stored text of a project's documents, by record name.
 pub type Records = BTreeMap<String, Arc<str>>;
@@ -167,10 +169,21 @@ impl Workspace {
         }
         self.history.forget(key);
         let was_unstored = self.ledger.unstored.remove(key);
-        if let (Key::Model(id), Some(Document::Model(mine)), true) = (key, self.replace(key, theirs), was_unstored) {
-            let version = self.draft(id).map_or(mine, |draft| draft.version.clone());
-            let draft = Draft { version, base: before.map(|(_, text)| text) };
-            self.put(&Key::Draft(id.clone()), Some(Document::Draft(draft)));
+        let own_settings = self.settings();
+        let mine = self.replace(key, theirs);
+        match (key, mine) {
+            _ if !was_unstored => {}
+            (Key::Model(id), Some(Document::Model(mine))) => {
+                let version = self.draft(id).map_or(mine, |draft| draft.version.clone());
+                let draft = Draft { version, base: before.map(|(_, text)| text) };
+                self.put(&Key::Draft(id.clone()), Some(Document::Draft(draft)));
+            }
+            (Key::Settings, _) if !self.is_blocked(key) => {
+                let base = before.and_then(|(_, text)| text::read(&text).file).map_or_default(File::into_project);
+                let merged = settings::merged([&base, &own_settings, &self.settings()]);
+                self.put(key, Some(Document::Settings(merged.map_or(own_settings, Arc::new))));
+            }
+            _ => {}
         }
     }
 

@@ -236,3 +236,24 @@ fn stored_records_of_format_1_open() {
     assert_eq!(names(&workspace), ["m", "new"]);
     assert_eq!(&**workspace.current(&workspace.entries()[1].id).unwrap().text(), "{ oops");
 }
+
+#[test]
+fn what_two_tabs_do_to_the_settings_both_survives() {
+    let configure = |tab: &mut Workspace, database: &mut Records, systems: &[&str], places: &str| {
+        let endpoints = systems.iter().map(|it| format!(r#"{{"system": "{it}", "name": "In", "role": "subscriber"}}"#));
+        let endpoints = endpoints.collect::<Vec<_>>().join(",");
+        let file =
+            format!(r#"{{"schemawright": 1, "endpoints": [{endpoints}], "diagram": {{{places}}}, "models": []}}"#);
+        let settings = schemawright_core::text::read(&file).file.unwrap().into_project();
+        tab.apply(Edit::Configure { settings, burst: None });
+        flush(tab, database);
+    };
+    let (mut database, _, mut first, _) = two_tabs();
+    configure(&mut first, &mut database, &["old", "kept"], "");
+    let mut second = open("b", &database);
+    configure(&mut first, &mut database, &["old", "kept", "ERP"], r#""a": {"x": 1, "y": 1}"#);
+    configure(&mut second, &mut database, &["kept", "CRM"], r#""b": {"x": 2, "y": 2}"#);
+    let settings = open("c", &database).settings();
+    assert_eq!(settings.endpoints.iter().map(|it| &it.system).collect::<Vec<_>>(), ["kept", "ERP", "CRM"]);
+    assert_eq!(["a", "b"].map(|key| settings.diagram.get(key)), [Some([1, 1]), Some([2, 2])]);
+}

@@ -188,7 +188,7 @@ impl Expression {
     }
 }
 
-/// The words that name a field only in quotes.
+/// The words that are put in quotes to name a field.
 pub const KEYWORDS: [&str; 17] = [
     "and", "as", "between", "case", "cast", "else", "end", "false", "in", "is", "like", "not", "null", "or", "then",
     "true", "when",
@@ -206,11 +206,14 @@ pub fn is_self_contained(text: &str, dialect: Dialect) -> bool {
 
 /// The tokens of `text`, each with whether it may name a field. This needs no grammar, so it serves any expression.
 fn names(text: &str, dialect: Dialect) -> impl Iterator<Item = (Token<'_>, bool)> {
-    let (mut tokens, mut is_type) = (Lexer::new(text, dialect).peekable(), false);
+    let (mut tokens, mut is_type, mut follows_value) = (Lexer::new(text, dialect).peekable(), false, false);
     std::iter::from_fn(move || {
         let token = tokens.next()?;
-        let is_name =
-            token.is_name() && !is_type && !token.is_any(&KEYWORDS) && tokens.peek().is_none_or(|next| !next.is("("));
+        // END closes a CASE only after a value. Where one is due, it and CAST are names like any other.
+        let is_keyword = token.is_any(&KEYWORDS) && (follows_value || !token.is_any(&["end", "cast"]));
+        let is_name = token.is_name() && !is_type && !is_keyword && tokens.peek().is_none_or(|next| !next.is("("));
+        follows_value = token.is_any(&[")", "]", "end", "null", "true", "false"])
+            || (token.kind != TokenKind::Symbol && !is_keyword);
         is_type = token.is_any(&["::", "as"]);
         Some((token, is_name))
     })

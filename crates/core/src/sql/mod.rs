@@ -82,21 +82,22 @@ impl Dialect {
     }
 }
 
-/// Whether the file that starts so is SQL rather than data: a line of it starts a statement about a table, outside any
+/// Whether the file that starts so is SQL rather than data. Unless its name tells, a line of it starts a statement about a table, outside any
 /// quotes, or has one after another statement.
 pub fn is_script(name: &str, head: &str) -> bool {
-    const LEADS: [&str; 12] =
-        [")", "/*", "begin", "create", "drop", "go", "pragma", "select", "set", "start", "use", "with"];
-    if [".csv", ".tsv"].iter().any(|extension| name.to_lowercase().ends_with(extension)) {
-        return false;
+    const LEADS: &str = ") /* begin create delete drop go lock pragma select set start truncate update use with";
+    match name.rsplit_once('.').map(|(_, extension)| extension.to_lowercase()).as_deref() {
+        Some("sql") => return true,
+        Some("csv" | "tsv") => return false,
+        _ => {}
     }
     let head = head[..head.floor_char_boundary(256 << 10)].trim_start();
     let (mut is_quoted, mut offset, mut may_start) = (false, 0, true);
     let mut starts = head.split_inclusive(['\n', '\r', ';']).filter_map(|part| {
         let (start, text) = ((may_start && !is_quoted).then_some(offset), part.trim_start());
-        let is_lead = |lead: &&str| text.get(..lead.len()).is_some_and(|it| it.eq_ignore_ascii_case(lead));
+        let is_lead = |lead: &str| text.get(..lead.len()).is_some_and(|it| it.eq_ignore_ascii_case(lead));
         is_quoted ^= !text.starts_with(['-', '/', '*', '#']) && part.matches('"').count() % 2 == 1;
-        may_start = !part.ends_with(';') || (may_start && (text == ";" || LEADS.iter().any(is_lead)));
+        may_start = !part.ends_with(';') || (may_start && (text == ";" || LEADS.split(' ').any(is_lead)));
         offset += part.len();
         start.filter(|_| text.starts_with(['c', 'C', 'a', 'A', 'i', 'I', 'd', 'D']))
     });

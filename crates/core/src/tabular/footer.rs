@@ -36,7 +36,7 @@ impl Footer {
     /// At the end of the file: takes its rows out of the batch if it is one, and says so.
     pub fn take_from(&self, batch: &mut Batch<'_>) -> Option<String> {
         let (rows, first) = (&batch.rows[self.rows_before..], batch.cells(&batch.rows[self.rows_before]));
-        let label = label(first);
+        let label = first[0].trimmed();
         let is_scattered = batch.layout.has_title && rows.iter().any(|row| batch.cells(row)[0].is_blank());
         (is_total(first) || is_scattered || (self.follows_empty_row && label.contains(' '))).then_some(())?;
         let lines: Vec<String> = rows.iter().map(|Row { line, .. }| line.to_string()).collect();
@@ -51,15 +51,9 @@ impl Footer {
     }
 }
 
-/// It may stand beneath the second column.
-#[inline(always)]
-fn label<'a>(cells: &'a [Cell<'_>]) -> &'a str {
-    cells.get(1).filter(|_| cells[0].text.is_empty()).unwrap_or(&cells[0]).trimmed()
-}
-
 #[inline(always)]
 fn is_total(cells: &[Cell<'_>]) -> bool {
-    let label = label(cells);
+    let label = cells[0].trimmed();
     label.len() <= 14
         && label.starts_with(['T', 't', 'S', 's', 'G', 'g'])
         && !label.contains(char::is_numeric)

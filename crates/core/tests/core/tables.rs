@@ -126,11 +126,11 @@ fn a_rename_follows_every_reference_and_a_removal_takes_its_keys_along() {
 fn a_field_named_like_a_keyword_is_not_that_keyword() {
     let mut table = table(
         r#""fields": [{"name": "end", "type": "integer"}, {"name": "n", "type": "integer"}], "checks": [
-           {"expression": "CASE WHEN \"end\" > 0 THEN true END"}, {"expression": "CASE WHEN n > 0 THEN true END"}]"#,
+           {"expression": "CASE WHEN \"end\" > 0 THEN end > 1 ELSE n < end END"}, {"expression": "CASE WHEN n > 0 THEN true END"}]"#,
     );
     table.rename_field(0, "until");
     let checks: Vec<_> = table.checks.iter().map(|check| check.expression.as_str()).collect();
-    assert_eq!(checks, ["CASE WHEN until > 0 THEN true END", "CASE WHEN n > 0 THEN true END"]);
+    assert_eq!(checks, ["CASE WHEN until > 0 THEN until > 1 ELSE n < until END", "CASE WHEN n > 0 THEN true END"]);
 }
 
 #[test]
@@ -223,6 +223,9 @@ fn sql_is_told_from_data() {
         "set;insert into\n1;2",
     ];
     assert_eq!([scripts, data].map(|texts| texts.map(|text| is_script("", text))), [[true; 4], [false; 4]]);
+    assert!(
+        is_script("", "DELETE FROM t; INSERT INTO t VALUES (1)") && is_script("a.sql", "x; INSERT INTO t VALUES (1)")
+    );
     assert!(!is_script("", "id,name\n1,Robert'); DROP TABLE Students;--") && !is_script("a.CSV", "sql\ndrop table t"));
 }
 

@@ -125,9 +125,11 @@ fn evaluate(mut tokens: Tokens<'_, '_>) -> Option<String> {
         tokens.group().filter(|_| tokens.is_empty() && tokens.dialect != Dialect::Mysql)?.list().collect();
     match arguments.as_slice() {
         [code] if function.is("char") => char::from_u32({ *code }.integer()?.try_into().ok()?).map(String::from),
-        // The shell goes two calls deep, and only puts one character in.
-        [text, old, new] if function.is("replace") && text.rest.len() < 32 && new.starts_with("char") => {
-            Some(evaluate(*text)?.replace(&{ *old }.text()?, &evaluate(*new)?))
+        // The shell goes two calls deep, and the text never grows.
+        [text, old, new] if function.is("replace") && text.rest.len() < 32 && new.rest.len() < 8 => {
+            let (old, new) = ({ *old }.text()?, evaluate(*new)?);
+            (new.chars().count() <= old.chars().count()).then_some(())?;
+            Some(evaluate(*text)?.replace(&old, &new))
         }
         [text] if function.is("unistr") => {
             serde_json::from_str(&format!("\"{}\"", { *text }.text()?.replace('"', "\\\"").replace('\t', "\\t"))).ok()
