@@ -80,6 +80,7 @@ fn timestamps_get_their_unit_and_one_is_marked() {
         }
       ]
     }
+    Each element of data and series makes a row of its own. To leave a list's rows out, make its type Ignore.
     "#);
 }
 
