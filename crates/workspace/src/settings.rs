@@ -5,8 +5,9 @@ use schemawright_core::text;
 use serde_json::{Map, Value};
 
 pub(crate) fn merged([base, mine, theirs]: [&Project; 3]) -> Option<Project> {
-    let [base, mine, theirs] = [base, mine, theirs].map(|settings| serde_json::to_value(settings).unwrap_or_default());
-    Some(text::read(&text::write(&merge(&base, &mine, &theirs))).file?.into_project())
+    let [base, mine, theirs] =
+        [base, mine, theirs].map(|settings| serde_json::from_str(&text::write(settings)).unwrap_or_default());
+    Some(text::read(&merge(&base, &mine, &theirs).to_string()).file?.into_project())
 }
 
 /// Null is what is not there. An entry of a list that both have changed is kept in both forms; of a single value, mine is.
