@@ -82,8 +82,8 @@ impl Dialect {
     }
 }
 
-/// Whether the file that starts so is SQL rather than data. Unless its name tells, a line of it starts a statement about a table, outside any
-/// quotes, or has one after another statement.
+/// Whether the file that starts with `head` is SQL rather than data. Where its name does not tell, it is SQL if a
+/// statement about a table starts a line or follows another statement, outside any quotes.
 pub fn is_script(name: &str, head: &str) -> bool {
     const LEADS: &str = ") /* begin create delete drop go lock pragma select set start truncate update use with";
     match name.rsplit_once('.').map(|(_, extension)| extension.to_lowercase()).as_deref() {

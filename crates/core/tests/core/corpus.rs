@@ -15,7 +15,7 @@ fn files(folder: &str) -> Vec<(String, Vec<u8>)> {
         .filter(|path| path.is_file())
         .map(|path| (path.display().to_string(), std::fs::read(path).unwrap()))
         .collect();
-    assert_ne!(files, [] as [(std::string::String, std::vec::Vec<u8>); 0]);
+    assert!(!files.is_empty(), "{} has no files", folder.display());
     files
 }
 

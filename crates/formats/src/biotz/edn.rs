@@ -120,7 +120,7 @@ impl<'a> Form<'a> {
 
     pub fn entries(&self) -> impl Iterator<Item = (&'a str, &Self)> {
         let forms = if let Content::Map(forms) = &self.content { &forms[..] } else { &[] };
-        forms.as_chunks::<2>().0.iter().map(|pair| (pair[0].atom().unwrap_or("a key that is no keyword"), &pair[1]))
+        forms.as_chunks::<2>().0.iter().map(|[key, value]| (key.atom().unwrap_or("a key that is no keyword"), value))
     }
 
     pub fn get(&self, keyword: &str) -> Option<&Self> {

@@ -140,16 +140,16 @@ impl Formulas<'_> {
 
     fn case(&mut self, has_subject: bool, operands: &[Outcome]) -> Outcome {
         let (subject, rest) = operands.split_at(usize::from(has_subject));
-        let (branches, otherwise) = (rest.as_chunks::<2>().0.iter(), &rest[rest.len() - 1]);
+        let (branches, otherwise) = (rest.as_chunks::<2>().0, &rest[rest.len() - 1]);
         let known = subject.first().map(|it| self.steps.name("subject", &it.value));
         let test = |when: &Outcome| {
             known.as_ref().map_or_else(|| when.value.clone(), |subject| format!("{subject} = {}", when.value))
         };
         let (mut value, mut fault, none) = ("CASE".to_owned(), "CASE".to_owned(), "NULL".to_owned());
-        for pair in branches {
-            value = format!("{value} WHEN {} THEN {}", test(&pair[0]), pair[1].value);
-            fault.extend(pair[0].fault.iter().map(|it| format!(" WHEN {it} IS NOT NULL THEN {it}")));
-            fault = format!("{fault} WHEN {} THEN {}", test(&pair[0]), pair[1].fault.as_ref().unwrap_or(&none));
+        for [when, then] in branches {
+            value = format!("{value} WHEN {} THEN {}", test(when), then.value);
+            fault.extend(when.fault.iter().map(|it| format!(" WHEN {it} IS NOT NULL THEN {it}")));
+            fault = format!("{fault} WHEN {} THEN {}", test(when), then.fault.as_ref().unwrap_or(&none));
         }
         let fault = format!("{fault} ELSE {} END", otherwise.fault.as_ref().unwrap_or(&none));
         let fault = rest.iter().any(|it| it.fault.is_some()).then(|| self.steps.name("fault", fault));
