@@ -1,9 +1,7 @@
 //! What no keyword can say, such as fx, travels in `$comment`. Strict validators refuse a keyword that they do not know.
 
 use schemawright_core::payload::Item;
-use schemawright_core::text;
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 pub(super) const KEYWORD: &str = "$comment";
@@ -13,8 +11,9 @@ pub(super) fn write(content: &impl Serialize) -> String {
     format!("{LEAD}{}", serde_json::to_string(content).unwrap_or_default())
 }
 
-pub(super) fn read<T: DeserializeOwned>(schema: &Value) -> Option<T> {
-    text::read_part(schema.get(KEYWORD)?.as_str()?.strip_prefix(LEAD)?)
+/// None if `schema` has no comment of ours.
+pub(super) fn content(schema: &Value) -> Option<&str> {
+    schema.get(KEYWORD)?.as_str()?.strip_prefix(LEAD)
 }
 
 /// `item` without what the schema around it says: its place, its name, its description and its children.

@@ -76,6 +76,17 @@ fn an_edited_export_is_read_by_its_keywords() {
 }
 
 #[test]
+fn a_damaged_comment_is_named_as_a_loss() {
+    let schema =
+        with_root(r#"{"type": "list", "item": {"name": "t", "type": "decimal", "transforms": [{"scale": 2}]}}"#);
+    let export = json_schema::export(&schema).value.to_string();
+    let loss = "Skipped: The settings and the fx in $comment, which cannot be read";
+    assert!(!account(&export).contains(loss));
+    assert!(account(&export.replace("scale", "scal")).contains(&format!("{loss} (/*)")));
+    assert!(account(&export.replace("deviceType", "device")).contains(loss));
+}
+
+#[test]
 fn examples_fail_where_no_value_fits() {
     let impossible = r#"{"key": "a", "name": "a", "type": "text", "pattern": "^ab$", "minLength": 3"#;
     let examples =

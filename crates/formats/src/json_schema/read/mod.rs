@@ -21,7 +21,6 @@ use self::cases::{Case, Part};
 use self::documents::Documents;
 pub use self::keywords::has_only_keywords;
 pub(crate) use self::keywords::is_schema;
-use super::comment;
 use crate::import::{Imported, SourceFile};
 use crate::remark::Remarks;
 
@@ -100,7 +99,7 @@ impl<'a> Reader<'a> {
 
     /// One for each alternative at the top, all in the message type `title`.
     fn schemas(&mut self, top: &'a Value, title: &str, names: &mut Names) -> Read<Vec<Schema>> {
-        let (own, part) = (comment::read::<Schema>(top), Part::top(top));
+        let (own, part) = (self.commented::<Schema>(top), Part::top(top));
         self.is_own = own.is_some();
         let restored = own.as_ref().map(|own| self.restored(own.root.clone(), &part)).transpose()?.flatten();
         let roots = match restored {
@@ -158,7 +157,7 @@ impl<'a> Reader<'a> {
             ));
         }
         if let [only] = schemas
-            && let Some(shell) = comment::read(only.schema)
+            && let Some(shell) = self.commented(only.schema)
             && let Some(item) = self.restored(shell, only)?
         {
             return Ok(Some(self.labelled(item, &schemas.iter())));

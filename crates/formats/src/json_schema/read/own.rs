@@ -1,14 +1,25 @@
 //! The items of our own export, as their comments have them.
 
 use schemawright_core::payload::{Item, ItemType};
+use schemawright_core::text;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::cases::Part;
 use super::scalars::is_same;
 use super::{Read, Reader, keywords};
-use crate::json_schema::write;
+use crate::json_schema::{comment, write};
 
 impl<'a> Reader<'a> {
+    /// What our comment on `schema` holds.
+    pub(super) fn commented<T: DeserializeOwned>(&mut self, schema: &Value) -> Option<T> {
+        let read = text::read_part(comment::content(schema)?);
+        if read.is_none() {
+            self.skip("The settings and the fx in $comment, which cannot be read");
+        }
+        read
+    }
+
     /// `shell` with its children. None if the keywords are to be read instead: they say it all, or have been edited since.
     pub(super) fn restored(&mut self, mut shell: Item, part: &Part<'a>) -> Read<Option<Item>> {
         let schema = part.schema;
