@@ -1,7 +1,7 @@
 // Random edits of a project: the old tables, with rows, and the migration must become the new tables, on real engines.
 
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
@@ -18,6 +18,7 @@ function schemawright(words, ...projects) {
   const { stdout, stderr, status } = spawnSync(process.env.SCHEMAWRIGHT_BIN, [...words, ...files], {
     encoding: "utf8",
   });
+  rmSync(folder, { recursive: true });
   expect(status, stderr).toBeLessThan(words[0] === "diff" ? 2 : 1);
   return stdout;
 }

@@ -54,13 +54,14 @@ impl Sandbox {
         let Some((position, table)) = position.map(|position| (position, self.database.name(position))) else {
             return Ok(());
         };
-        let mut select = self.connection.prepare_cached(&format!("SELECT * FROM {table} WHERE _rowid_ = ?"))?;
+        let row_id = self.database.row_id(position);
+        let mut select = self.connection.prepare_cached(&format!("SELECT * FROM {table} WHERE {row_id} = ?"))?;
         let Some(values) = select.query([row])?.next()?.map(stored).transpose()? else { return Ok(()) };
         for (column, value) in self.columns(position).filter_map(|column| Some((column, values.get(column.name())?))) {
             let respelt = column.store(column.spelt(value.into()).as_deref())?;
             if respelt != *value {
                 let update =
-                    format!("UPDATE {table} SET {} = ? WHERE _rowid_ = ?", self.database.identifier(column.name()));
+                    format!("UPDATE {table} SET {} = ? WHERE {row_id} = ?", self.database.identifier(column.name()));
                 self.connection.prepare_cached(&update)?.execute((respelt, row))?;
             }
         }

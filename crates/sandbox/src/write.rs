@@ -75,7 +75,8 @@ impl Session<'_> {
         for statement in self.statements().insert(None) {
             self.bind_and_run(&statement, &values, &values)?;
         }
-        self.find(&self.table_name(), &[("_rowid_".to_owned(), self.sandbox.connection.last_insert_rowid().into())])
+        let row_id = self.sandbox.database.row_id(self.position);
+        self.find(&self.table_name(), &[(row_id.to_owned(), self.sandbox.connection.last_insert_rowid().into())])
     }
 
     fn update(&mut self, mut read: Stored, changes: &Row) -> Result<Stored> {

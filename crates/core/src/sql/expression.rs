@@ -140,6 +140,9 @@ impl Expression {
         match self {
             Self::Boolean(boolean) => Some(if *boolean { "true" } else { "false" }),
             Self::Number(text) | Self::Text(text) => Some(text),
+            Self::Cast(inner, FieldType::Decimal(None) | FieldType::Double) if matches!(**inner, Self::Number(_)) => {
+                inner.constant()
+            }
             _ => None,
         }
     }

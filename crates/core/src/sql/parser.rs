@@ -239,7 +239,11 @@ impl Parser<'_, '_> {
                 Ok(Expression::Cast(value.into(), declared.field_type))
             }
             Expression::Text(text) if family.is_number() && text.parse::<serde_json::Number>().is_ok() => {
-                Ok(Expression::Number(text))
+                // The type of `'2'::numeric` decides what a division by it gives.
+                let is_widened = family != Family::Integer && text.parse::<i64>().is_ok();
+                let number = Expression::Number(text);
+                let is_kept = is_widened && declared.fidelity < Fidelity::Approximate;
+                Ok(if is_kept { Expression::Cast(number.into(), declared.field_type) } else { number })
             }
             Expression::Null | Expression::Text(_) => Ok(value),
             Expression::Number(ref digits) if family == Family::Integer && !digits.contains('.') => Ok(value),

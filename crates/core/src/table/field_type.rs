@@ -157,7 +157,10 @@ impl FieldType {
             | (Self::Binary(_), Self::Binary(_)) => within(self.length(), other.length()),
             (Self::Time(own), Self::Time(theirs))
             | (Self::Timestamp(own), Self::Timestamp(theirs))
-            | (Self::Instant(own), Self::Instant(theirs)) => own.unwrap_or(6) >= theirs.unwrap_or(6),
+            | (Self::Instant(own), Self::Instant(theirs)) => {
+                // Without a figure an engine keeps at least six decimals, and a delivery may have nine.
+                own == theirs || own.unwrap_or(6) >= theirs.unwrap_or(9)
+            }
             _ => self == other,
         }
     }

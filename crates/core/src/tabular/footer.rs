@@ -26,19 +26,25 @@ impl Footer {
     pub fn may_start(cells: &[Cell<'_>], layout: &Layout) -> bool {
         let has_gap =
             cells.len() < 2 || cells.iter().any(|cell| cell.text.is_empty()) || cells.len() < layout.headings.len();
-        has_gap && layout.is_dense && (is_total(cells) || (filled(&cells[1..]) == 0 && is_prose(cells, layout)))
+        has_gap && layout.is_dense && (total(cells).is_some() || (filled(&cells[1..]) == 0 && is_prose(cells, layout)))
     }
 
     pub fn goes_on(&self, cells: &[Cell<'_>], batch: &Batch<'_>) -> bool {
         batch.rows.len() - self.rows_before < LINES && is_prose(cells, batch.layout)
     }
 
-    /// At the end of the file: takes its rows out of the batch if it is one, and says so.
+    /// At the end of the file: takes its rows out of the batch if it is one, and says so, or says why it is in doubt.
     pub fn take_from(&self, batch: &mut Batch<'_>) -> Option<String> {
         let (rows, first) = (&batch.rows[self.rows_before..], batch.cells(&batch.rows[self.rows_before]));
-        let label = first[0].trimmed();
+        let (label, total) = (first[0].trimmed(), total(first));
+        if let Some(column @ 1..) = total {
+            let (line, label) = (self.line, quoted(first[column].trimmed()));
+            return Some(format!(
+                "Line {line} has {label} after an empty first cell, and is read as a row. If it is a total, delete it."
+            ));
+        }
         let is_scattered = batch.layout.has_title && rows.iter().any(|row| batch.cells(row)[0].is_blank());
-        (is_total(first) || is_scattered || (self.follows_empty_row && label.contains(' '))).then_some(())?;
+        (total.is_some() || is_scattered || (self.follows_empty_row && label.contains(' '))).then_some(())?;
         let lines: Vec<String> = rows.iter().map(|Row { line, .. }| line.to_string()).collect();
         let noun = if lines.len() == 1 { "line" } else { "lines" };
         let sentence = format!(
@@ -51,13 +57,16 @@ impl Footer {
     }
 }
 
+/// The position of the first filled cell, if that is a total's label.
 #[inline(always)]
-fn is_total(cells: &[Cell<'_>]) -> bool {
-    let label = cells[0].trimmed();
-    label.len() <= 14
+fn total(cells: &[Cell<'_>]) -> Option<usize> {
+    let column = cells.iter().position(|cell| !cell.is_blank())?;
+    let label = cells[column].trimmed();
+    let is_total = label.len() <= 14
         && label.starts_with(['T', 't', 'S', 's', 'G', 'g'])
         && !label.contains(char::is_numeric)
-        && TOTALS.contains(&folded(label).as_str())
+        && TOTALS.contains(&folded(label).as_str());
+    is_total.then_some(column)
 }
 
 /// A few cells of words, which are not a row with another separator or an open quote.

@@ -82,7 +82,7 @@ impl Reader {
         Some(delimited)
     }
 
-    pub fn has_left_out_lines(&self) -> bool {
+    pub fn may_have_footer(&self) -> bool {
         matches!(&self.source, Source::Delimited(delimited) if delimited.footer.is_some())
     }
 

@@ -158,3 +158,14 @@ fn inferring_again_keeps_names_and_fx_and_the_outer_time_is_the_messages() {
     let items: Vec<_> = root.stored().map(|it| (&*it.name, it.transforms.len(), it.payload_timestamp)).collect();
     assert_eq!(items, [("snr", 1, false), ("snr_2", 0, false), ("received_at", 0, true), ("time", 0, false)]);
 }
+
+#[test]
+fn a_few_values_that_spoil_a_type_are_named() {
+    let good = r#"{"at":"2023-11-14T22:13:20Z","level":"7","ts":1700000000,"id":"7","word":"a"}"#.repeat(20);
+    let notes = infer(good + r#"{"at":"n/a","level":"7 cm","ts":0,"id":"x","word":"1"}"#).notes;
+    assert_snapshot!(notes.iter().map(|note| &*note.message).collect::<Vec<_>>().join("\n"), @r#"
+    /at would be of the type RFC 3339 timestamp but for 1 of 21 values, first "n/a". If those are faults, give it that type.
+    /level would be of the type Integer as text but for 1 of 21 values, first "7 cm". If those are faults, give it that type.
+    /ts would be of the type Unix timestamp (integer) but for values such as 0. If those are faults, give it that type.
+    "#);
+}

@@ -205,3 +205,9 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_total_that_may_be_a_row_is_named() {
+    let files = Memory::of(&[("rows.csv", "from,part,rate\n2031-04-25,a,1.5\n,Total,1.5")]);
+    assert_snapshot!(files.deliver(&model(FIELDS, "")).unwrap().verdict.files[0].notes.join("\n"), @r#"Line 3 has "Total" after an empty first cell, and is read as a row. If it is a total, delete it."#);
+}

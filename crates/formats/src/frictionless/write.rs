@@ -1,6 +1,9 @@
 //! A staging entity as a table schema, and several as a package.
 
+use std::collections::HashMap;
+
 use schemawright_core::diagnostic::Noted;
+use schemawright_core::payload::Names;
 use schemawright_core::sql::{Dialect, Expression, Function, Operator};
 use schemawright_core::staging::{Staging, StagingEntity};
 use schemawright_core::table::{Family, Field, FieldType};
@@ -13,8 +16,11 @@ use crate::losses::Losses;
 /// The table schema of `only` or of the model's one entity, or else a package. The model must have no errors.
 pub fn export(staging: &Staging, only: Option<&StagingEntity>) -> Noted<Value> {
     let mut notes = Vec::new();
+    let mut taken = Names::default();
+    let names: Resources<'_> =
+        staging.entities.iter().map(|it| (&*it.name, taken.take(&resource_name(&it.name)))).collect();
     let mut schema = |entity: &StagingEntity| {
-        let mut writer = Writer { staging, entity, losses: Losses::default() };
+        let mut writer = Writer { staging, entity, names: &names, losses: Losses::default() };
         let schema = writer.schema();
         notes.extend(writer.losses.notes(&entity.name));
         schema
@@ -27,7 +33,7 @@ pub fn export(staging: &Staging, only: Option<&StagingEntity>) -> Noted<Value> {
                 json!({ "delimiter": format.separator.map(|it| char::from(it as u8)), "header": format.header }),
             );
             let resource = |entity: &StagingEntity| {
-                let (name, path) = (resource_name(&entity.name), format!("{}.csv", resource_name(&entity.name)));
+                let (name, path) = (&names[&*entity.name], format!("{}.csv", names[&*entity.name]));
                 filled(
                     json!({ "name": name, "path": path, "encoding": format.encoding, "dialect": dialect, "schema": schema(entity) }),
                 )
@@ -41,9 +47,13 @@ pub fn export(staging: &Staging, only: Option<&StagingEntity>) -> Noted<Value> {
     Noted { value, notes }
 }
 
+/// The name of each entity's resource.
+type Resources<'a> = HashMap<&'a str, String>;
+
 struct Writer<'a> {
     staging: &'a Staging,
     entity: &'a StagingEntity,
+    names: &'a Resources<'a>,
     losses: Losses,
 }
 
@@ -69,7 +79,7 @@ impl Writer<'_> {
                 continue;
             };
             if self.are_delivered(entity, &parent.from) && self.are_delivered(target, parent.target_fields(target)) {
-                let resource = if target.name == entity.name { String::new() } else { resource_name(&target.name) };
+                let resource = if target.name == entity.name { "" } else { &self.names[&*target.name] };
                 foreign_keys.push(json!({ "fields": parent.from, "reference": { "resource": resource, "fields": parent.target_fields(target) } }));
             }
         }
@@ -92,7 +102,7 @@ impl Writer<'_> {
             (!entity.empty_values.is_empty()).then(|| [&[String::new()][..], &entity.empty_values].concat());
         filled(json!({
             "$schema": profile("tableschema"),
-            "name": resource_name(&entity.name),
+            "name": self.names[&*entity.name],
             "description": entity.description,
             "fields": fields.into_iter().map(filled).collect::<Value>(),
             "missingValues": missing_values,

@@ -132,3 +132,11 @@ proptest! {
         prop_assert_eq!(import_files(Source::Frictionless, &[("", &written)]).unwrap().models, [Model::Staging(staging)]);
     }
 }
+
+#[test]
+fn entities_whose_names_are_cleaned_alike_stay_apart() {
+    let entity = |name: &str| StagingEntity { name: name.to_owned(), ..StagingEntity::default() };
+    let staging = Staging { entities: vec![entity("a b"), entity("a/b")], ..Staging::default() };
+    let package = frictionless::export(&staging, None).value;
+    assert_eq!([0, 1].map(|index| package["resources"][index]["path"].clone()), ["a_b.csv", "a_b_2.csv"]);
+}

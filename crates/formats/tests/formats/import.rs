@@ -8,7 +8,7 @@ use schemawright_core::project::Project;
 use schemawright_core::sql::Dialect;
 use schemawright_core::text;
 use schemawright_formats::remark::Outcome;
-use schemawright_formats::sql::{Import, Script, export, import};
+use schemawright_formats::sql::{Database, Import, Script, export, import};
 
 const AWKWARD: [&str; 3] = [
     include_str!("../../../../tests/fixtures/awkward.postgres.sql"),
@@ -282,4 +282,17 @@ fn a_bad_clause_costs_only_itself() {
     let (table, _) = import(script, Some(Dialect::Mysql)).tables.remove(0);
     let names = table.fields.iter().map(|it| &it.name).chain(table.indexes.iter().map(|it| &it.name));
     assert_eq!(names.collect::<Vec<_>>(), ["a", "b", "good"]);
+}
+
+#[test]
+fn a_typed_constant_keeps_a_division_exact() {
+    let script = "CREATE TABLE t (qty integer, rate numeric DEFAULT '-1'::numeric, CHECK (qty / '2'::numeric > 1));";
+    let tables = import(script, None).tables.into_iter().map(|(table, _)| table).collect();
+    assert_snapshot!(Database::new(tables, Dialect::Mysql).create_all().value, @"
+    CREATE TABLE `t` (
+      `qty`  integer,
+      `rate` decimal(65,30) DEFAULT -1.000000000000000000000000000000,
+      CHECK (`qty` / CAST(2 AS decimal(38,10)) > 1)
+    );
+    ");
 }

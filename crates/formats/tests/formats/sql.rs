@@ -126,3 +126,33 @@ fn what_a_dialect_cannot_say_is_listed() {
     order (seen): Only the generated statements stamp the time of an update.
     "#);
 }
+
+#[test]
+fn names_that_a_dialect_cleans_alike_stay_apart() {
+    let project = crate::project(
+        r#"{"schemawright": 1, "name": "p", "models": [
+        {"kind": "table", "name": "t 1", "fields": [{"name": "a b", "type": "bigint"}, {"name": "a_b", "type": "bigint"}],
+         "primaryKey": ["a b"], "checks": [{"expression": "\"a b\" < a_b"}]},
+        {"kind": "table", "name": "t_1", "fields": [{"name": "id", "type": "bigint"}], "primaryKey": ["id"],
+         "relations": [{"from": ["id"], "table": "t 1", "to": ["a b"]}]}]}"#,
+    );
+    let tables = project.models.iter().filter_map(|model| model.table()).cloned().collect();
+    let script =
+        schemawright_formats::sql::Database::new(tables, schemawright_core::sql::Dialect::Spanner).create_all();
+    insta::assert_snapshot!(script.value + &crate::sentences(&script.notes), @"
+    CREATE TABLE `t_1` (
+      `a_b_2` INT64 NOT NULL,
+      `a_b`   INT64,
+      CHECK (`a_b_2` < `a_b`)
+    ) PRIMARY KEY (`a_b_2`);
+
+    CREATE TABLE `t_1_2` (
+      `id` INT64 NOT NULL
+    ) PRIMARY KEY (`id`);
+
+    ALTER TABLE `t_1_2` ADD FOREIGN KEY (`id`) REFERENCES `t_1` (`a_b_2`);
+    t 1 (a b): Its name is written as a_b_2.
+    t 1: Its name is written as t_1.
+    t_1: Its name is written as t_1_2.
+    ");
+}

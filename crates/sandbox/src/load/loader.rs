@@ -169,7 +169,8 @@ impl<'a> Loader<'a> {
         // SQLite numbers a table's foreign keys from the last.
         let relation = database.table(position).relations.iter().rev().nth(key as usize).ok_or(String::new())?;
         let columns: Vec<String> = relation.from.iter().map(|name| database.identifier(name)).collect();
-        let sql = format!("DELETE FROM {} WHERE _rowid_ = ? RETURNING {}", database.name(position), columns.join(", "));
+        let (table, row_id) = (database.name(position), database.row_id(position));
+        let sql = format!("DELETE FROM {table} WHERE {row_id} = ? RETURNING {}", columns.join(", "));
         let values: Vec<Value> =
             connection.query_one(&sql, [row], |row| (0..columns.len()).map(|index| row.get(index)).collect())?;
         Ok(Refusal::orphan(relation, values.iter().map(shown)))

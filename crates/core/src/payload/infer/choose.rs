@@ -39,6 +39,10 @@ impl Chooser<'_> {
             Evidence { objects: Some(objects), .. } => self.object(*objects, place),
             Evidence { arrays: Some(arrays), .. } => self.array(*arrays, key, place),
             Evidence { scalars: Some(scalars), .. } => {
+                if let Some((narrower, odd_ones)) = scalars.spoilt(key) {
+                    let (narrower, advice) = (narrower.label(), "If those are faults, give it that type");
+                    self.note(place, &format!("would be of the type {narrower} but for {odd_ones}. {advice}"));
+                }
                 scalars.item(key).unwrap_or_else(|| self.give_up(place, "has a number too long to be held exactly"))
             }
             Evidence { has_null: true, .. } => {

@@ -93,7 +93,7 @@ impl Evidence {
         self.has_null |= other.has_null;
         self.is_too_deep |= other.is_too_deep;
         if let Some(scalars) = other.scalars {
-            self.scalars.get_or_insert_default().merge(&scalars);
+            self.scalars.get_or_insert_default().merge(scalars);
         }
         if let Some(objects) = other.objects {
             self.objects.get_or_insert_default().merge(*objects);

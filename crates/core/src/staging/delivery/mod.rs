@@ -83,8 +83,7 @@ impl Delivery {
             notes.extend(Conventions::assumptions(settled).map(str::to_owned).chain(checker.notes()));
             let report = &mut self.verdict.files[opened.index];
             (report.records, report.notes) = (ledger.records() - before, notes);
-            report.is_doubtful =
-                report.records == 0 || reader.has_left_out_lines() || checker.may_have_renamed_columns();
+            report.is_doubtful = report.records == 0 || reader.may_have_footer() || checker.may_have_renamed_columns();
         }
         Ok(is_sure)
     }

@@ -9,8 +9,8 @@ use super::plan::{Plan, TimelinePlan};
 use crate::formula::Formula;
 use crate::report::Rule;
 use crate::staging::Action;
-use crate::table::{Family, FieldType, Misfit};
-use crate::tabular::Flaw;
+use crate::table::{FIELD_LIMIT, Family, FieldType, Misfit};
+use crate::tabular::{Flaw, ROW_LIMIT};
 use crate::value::Time;
 use crate::wording::{excerpt, listed};
 
@@ -88,6 +88,12 @@ impl<'b> Checked<'b> {
         let of = plan.fields[field].field_type;
         match formula.value(&self.values, of) {
             Ok(None) if self.is_blind(formula) => self.unreadable.push(field),
+            Ok(Some(value))
+                if value.len() > ROW_LIMIT / FIELD_LIMIT && self.computed_bytes(plan) + value.len() > ROW_LIMIT =>
+            {
+                let message = format!("the row's computed values are over the limit of {} MiB", ROW_LIMIT >> 20);
+                self.refuse(plan, field, Misfit { rule: Rule::Type, message }, None);
+            }
             Ok(value) => self.values[field] = value.map(Cow::from),
             Err(misfit) => self.refuse(
                 plan,
@@ -97,6 +103,10 @@ impl<'b> Checked<'b> {
             ),
         }
         self.enumerate(plan, |due| due == field);
+    }
+
+    fn computed_bytes(&self, plan: &Plan) -> usize {
+        plan.computed.iter().filter_map(|&(field, _)| self.values[field].as_deref()).map(str::len).sum()
     }
 
     fn is_blind(&self, formula: &Formula) -> bool {

@@ -340,7 +340,8 @@ impl<'a> Creator<'a> {
                 )]
             }
             _ => {
-                let update = format!("UPDATE {name} SET {version} = {} WHERE _rowid_ = NEW._rowid_", raised("OLD"));
+                let row = self.fitted.row_id();
+                let update = format!("UPDATE {name} SET {version} = {} WHERE {row} = NEW.{row}", raised("OLD"));
                 vec![format!("CREATE TRIGGER {trigger} AFTER UPDATE ON {name} BEGIN {update}; END")]
             }
         }

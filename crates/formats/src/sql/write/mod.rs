@@ -122,6 +122,10 @@ impl Database {
         self.spelling.identifier(name)
     }
 
+    pub fn row_id(&self, position: usize) -> &'static str {
+        self.tables[position].row_id()
+    }
+
     fn find(&self, name: TableName<'_>) -> Option<&Fitted> {
         self.position(name).map(|position| &self.tables[position])
     }
@@ -130,6 +134,11 @@ impl Database {
 impl Fitted {
     fn columns(&self) -> impl Iterator<Item = &Field> {
         self.table.fields.iter().filter(|field| !self.selected_only.contains(&field.name))
+    }
+
+    /// A name for SQLite's own number of a row that no field has taken.
+    fn row_id(&self) -> &'static str {
+        ["_rowid_", "rowid"].into_iter().find(|name| self.table.field_like(name).is_none()).unwrap_or("oid")
     }
 
     fn notes(&self) -> Vec<Diagnostic> {

@@ -17,10 +17,14 @@ pub(super) use self::keys::room_in_mysql;
 use super::spelling::Spelling;
 use super::{Database, Fitted, Losses};
 
-pub(super) fn fit(models: Vec<Table>, spelling: Spelling) -> Database {
+pub(super) fn fit(mut models: Vec<Table>, spelling: Spelling) -> Database {
     let mut database = Database { tables: Vec::new(), positions: HashMap::new(), spelling, models: Vec::new() };
+    let renamed = names::keep_columns_apart(&mut models, spelling);
     for (owner, model) in models.iter().enumerate() {
         database.add(model.clone(), owner);
+    }
+    for (position, old, new) in renamed {
+        database.tables[position].losses.add(&old, format!("Its name is written as {new}."));
     }
     database.models = models;
     implied::add(&mut database);

@@ -1,11 +1,12 @@
-//! Gives each table, index and constraint a name that is free in the database.
+//! Gives each table, column, index and constraint a name that is free in the database.
 
 use std::collections::HashMap;
 
 use schemawright_core::payload::Names;
 use schemawright_core::sql::Dialect;
-use schemawright_core::table::{Store, Table};
+use schemawright_core::table::{Fielded, Store, Table};
 
+use crate::sql::write::spelling::Spelling;
 use crate::sql::write::{Database, Fitted};
 
 /// By schema, in lower case.
@@ -16,6 +17,35 @@ impl Taken {
     fn take(&mut self, schema: &str, wish: &str) -> String {
         self.0.entry(schema.to_lowercase()).or_default().take(wish)
     }
+}
+
+/// Renames each field that the dialect would write as it writes another. Returns the table's position and both names.
+pub(super) fn keep_columns_apart(models: &mut [Table], spelling: Spelling) -> Vec<(usize, String, String)> {
+    let mut renamed = Vec::new();
+    for position in 0..models.len() {
+        let table = &models[position];
+        let (kept, respelt): (Vec<_>, Vec<_>) =
+            (0..table.fields.len()).partition(|&it| spelling.allowed(&table.fields[it].name) == table.fields[it].name);
+        if respelt.is_empty() {
+            continue;
+        }
+        let (before, mut after, mut names) = (table.clone(), table.clone(), Names::default());
+        for index in kept.into_iter().chain(respelt) {
+            let old = before.fields[index].name.clone();
+            let new = names.take(&spelling.allowed(&old));
+            if new != spelling.allowed(&old) {
+                after.rename_field(index, &new);
+                renamed.push((position, old, new));
+            }
+        }
+        if after != before {
+            for table in &mut *models {
+                table.following(&before, &after).into_iter().for_each(|followed| *table = followed);
+            }
+            models[position] = after;
+        }
+    }
+    renamed
 }
 
 pub(super) fn fit(database: &mut Database) {
@@ -34,7 +64,7 @@ pub(super) fn fit(database: &mut Database) {
         }
         words.extend((dialect == Dialect::Sqlite && table.name.to_lowercase().starts_with("sqlite_")).then_some("my"));
         words.reverse();
-        *name = (schema.clone(), taken.take(&schema, &words.join("_")));
+        *name = (schema.clone(), taken.take(&schema, &spelling.allowed(&words.join("_"))));
         if schema != table.schema {
             losses.add("", "SQLite has no schemas.");
         }
@@ -62,7 +92,8 @@ pub(super) fn fit(database: &mut Database) {
             .chain(table.relations.iter_mut().map(|it| &mut it.name));
         for name in keys.chain(rules).filter(|name| !name.is_empty()) {
             let is_reserved = name.eq_ignore_ascii_case("primary") || name.to_lowercase().starts_with("sqlite_");
-            *name = taken.take(schema, &if is_reserved { format!("{own}_{name}") } else { name.clone() });
+            *name = taken
+                .take(schema, &spelling.allowed(&if is_reserved { format!("{own}_{name}") } else { name.clone() }));
         }
     }
 }

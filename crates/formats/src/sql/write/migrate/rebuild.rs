@@ -92,7 +92,7 @@ fn copy(Pair { old, new, .. }: Pair<'_>) -> Vec<String> {
     let (mut targets, mut sources): (Vec<_>, Vec<_>) =
         new.fitted.columns().filter(|it| !it.is_virtual()).filter_map(source).unzip();
     if targets.is_empty() {
-        (targets, sources) = (vec!["_rowid_".to_owned()], vec!["_rowid_".to_owned()]);
+        (targets, sources) = (vec![new.fitted.row_id().to_owned()], vec![old.fitted.row_id().to_owned()]);
     }
     let mut statements = vec![
         new.create_table(&spare),
