@@ -1,6 +1,6 @@
 // Every screen and dialog, in both themes and at two widths. With SCREENSHOTS set to a folder, each is also drawn there.
 
-import AxeBuilder from "@axe-core/playwright";
+import { axe, faultsOf } from "./support/accessibility.js";
 import { show } from "./support/library.js";
 import { expect, file, read, test } from "./support/studio.js";
 
@@ -12,19 +12,12 @@ const [WIDE, NARROW] = [
 async function inspect({ page }, name) {
   const draw = (variant) =>
     process.env.SCREENSHOTS && page.screenshot({ path: `${process.env.SCREENSHOTS}/${name} ${variant}.png` });
-  const audit = async (axe) => {
-    const { violations } = await axe.analyze();
-    const found = violations.flatMap(({ id, nodes }) =>
-      nodes.slice(0, 3).map((it) => `${id}: ${it.html} ${it.failureSummary}`),
-    );
-    expect.soft(found, name).toEqual([]);
-  };
-  const axe = () => new AxeBuilder({ page }).setLegacyMode().options({ preload: false, resultTypes: ["violations"] });
+  const audit = async (builder) => expect.soft(await faultsOf(builder), name).toEqual([]);
   await page.waitForTimeout(process.env.SCREENSHOTS ? 500 : 150);
-  await audit(axe());
+  await audit(axe(page));
   await draw("light");
   await page.emulateMedia({ colorScheme: "dark" });
-  await audit(axe().withRules("color-contrast"));
+  await audit(axe(page).withRules("color-contrast"));
   await draw("dark");
   await page.setViewportSize(NARROW);
   for (const pane of ["side", "main"]) {

@@ -83,3 +83,30 @@ test("a file goes to CSV in one step, and what was left out is reported", async 
   expect(csv).toContain("9007199254740993");
   expect(await studio.download(() => studio.menu("Download rows", "CSV"))).toBe(csv);
 });
+
+test("a message is read without the fence that it has in Markdown", async ({ studio }) => {
+  await studio.field("Paste anything").fill('```json\n{"on": true}\n```\n');
+  await studio.click("Infer a schema");
+  await expect(studio.status).toHaveText("1 records: 1 valid, 0 invalid");
+});
+
+test("violations are narrowed to one path", async ({ studio }) => {
+  await studio.openBoiler();
+  const [good, , bad] = read("examples/boiler.ndjson").split("\n");
+  await studio.samples.fill([...Array(6).fill(bad), good.replace('"2.1"', "2")].join("\n"));
+  await expect(studio.field("Violations at").getByRole("option")).toHaveText(["All paths", "/data/*/t (6)", "/fw (1)"]);
+  await studio.field("Violations at").selectOption("/fw (1)");
+  await expect(studio.field("Violations").getByRole("listitem")).toHaveText([/line 7/]);
+});
+
+test("the workers start while a file is chosen, and helpers write their share of its rows", async ({ studio }) => {
+  await studio.openBoiler();
+  const [chooser] = await Promise.all([studio.page.waitForEvent("filechooser"), studio.field("To CSV").press("Space")]);
+  const threads = Math.min(4, await studio.page.evaluate("navigator.hardwareConcurrency"));
+  await expect.poll(() => studio.page.workers().length).toBe(threads);
+  const fill = (text) => Array.from({ length: 40_000 }, (_, serial) => text.replaceAll("9007199254740993", serial)).join("");
+  const csv = await studio.download(() => chooser.setFiles(file("many.ndjson", fill(read("examples/boiler.ndjson")))));
+  const few = await studio.download(() => studio.field("To CSV").setInputFiles("examples/boiler.ndjson"));
+  const header = few.slice(0, few.indexOf("\n") + 1);
+  expect(csv === header + fill(few.slice(header.length))).toBe(true);
+});

@@ -60,3 +60,9 @@ pub fn download(name: &str, content: &Blob) {
     link.click();
     set_timeout(move || drop(Url::revoke_object_url(&url)), Duration::from_mins(1));
 }
+
+/// Without the fence that code has in Markdown.
+pub fn pasted(text: &str) -> File {
+    let fenced = text.trim().strip_prefix("```").and_then(|it| it.strip_suffix("```")?.split_once('\n'));
+    from_text("", fenced.map_or(text, |(_, code)| code))
+}

@@ -48,13 +48,15 @@ where
     J::Output: Send + Sync,
 {
     let (outcome, set_outcome) = signal(None);
-    Effect::new(move || {
-        if let Some((job, files)) = describe() {
-            spawn_owned(async move {
+    Effect::new(move |had_job: Option<bool>| {
+        let Some((job, files)) = describe() else { return false };
+        spawn_owned(async move {
+            if had_job == Some(true) {
                 debounce().await;
-                set_outcome.set(Some(run_on(job, &files, |_| ()).await));
-            });
-        }
+            }
+            set_outcome.set(Some(run_on(job, &files, |_| ()).await));
+        });
+        true
     });
     outcome
 }

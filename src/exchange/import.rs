@@ -40,7 +40,7 @@ pub async fn preview(studio: Studio, source: Source, mut files: Vec<File>) -> Op
                 let models: Vec<Incoming> = imported.ok()?.texts.iter().map(incoming).collect();
                 let added = counted(models.len(), "model");
                 shell::import_models(studio, models, Handover::default()).await?;
-                toast(format!("Imported {added}. One undo takes that back."));
+                toast(format!("Imported {added}, as one step that can be undone."));
                 return Some(());
             }
         }

@@ -16,6 +16,7 @@ mod rescue;
 mod route;
 mod storage_notices;
 mod studio;
+mod warm_up;
 mod welcome;
 
 use leptos::ev;
@@ -82,6 +83,7 @@ pub fn App() -> impl IntoView {
 }
 
 fn listen(studio: Studio) {
+    warm_up::listen();
     window_event_listener(ev::popstate, move |_| {
         // An answer would reach a page, or a project, that the question was not about.
         dialog::cancel_all();
@@ -110,8 +112,7 @@ fn listen(studio: Studio) {
         let is_free = !browser::is_typing(&event) && browser::closest(&event, "dialog").is_none();
         if let Some(clipboard) = event.clipboard_data().filter(|_| is_free) {
             let text = clipboard.get_data("text/plain").ok().filter(|text| !text.trim().is_empty());
-            let pasted =
-                text.map_or_else(|| files::listed(clipboard.files()), |text| vec![files::from_text("", &text)]);
+            let pasted = text.map_or_else(|| files::listed(clipboard.files()), |text| vec![files::pasted(&text)]);
             task::spawn(open::files(studio, pasted));
         }
     });

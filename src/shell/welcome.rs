@@ -95,7 +95,7 @@ pub fn Welcome() -> impl IntoView {
 }
 
 async fn recognise(text: String) -> Result<Recognised, String> {
-    let file = files::from_text("", &text);
+    let file = files::pasted(&text);
     let content = open::recognise(&file).await?;
     let (sentence, notes, action) = match content {
         Content::Ours => {
@@ -119,7 +119,7 @@ async fn recognise(text: String) -> Result<Recognised, String> {
 }
 
 async fn take_in(studio: Studio, text: String) -> Option<()> {
-    let data = vec![files::from_text("", &text)];
+    let data = vec![files::pasted(&text)];
     match open::or_tell(open::recognise(&data[0]).await).await? {
         Content::Messages => {
             inference::open_inferred(studio, &folders::current(studio), inference::infer(&data, None).await?, data)

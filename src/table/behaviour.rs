@@ -58,6 +58,8 @@ fn logical_delete(table: Part<Table>, deleting: Part<LogicalDelete>) -> AnyView 
             untrack(|| table.with(|table| table.field(&name).map(LogicalDelete::on))).flatten().unwrap_or_default();
         deleting.change(|it| (it.field, it.deleted, it.not_deleted) = (usual.field, usual.deleted, usual.not_deleted));
     };
+    let is_open = field.watch(String::is_empty);
+    let add = move |_| table.change(Table::add_delete_field);
     let value = move |label, value| inputs::literal(label, value, move || type_of(table, field));
     (
         inputs::pick("Delete field", field, field.watch(String::clone), fields, choose),
@@ -73,6 +75,7 @@ fn logical_delete(table: Part<Table>, deleting: Part<LogicalDelete>) -> AnyView 
             part!(deleting.user_field as "userField"),
             fields_of(table, |it| it.family() == Family::Text),
         ),
+        view! { <Show when=move || is_open.get()><div class="switches"><button on:click=add>"Add a delete field"</button></div></Show> },
     )
         .into_any()
 }

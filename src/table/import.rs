@@ -40,7 +40,7 @@ async fn ask_for_sql() -> Option<Vec<File>> {
                 <FileButton label="Choose scripts or a SQLite file" icon=LuFileUp on_files=move |files| answer.give(files) />
                 <span class="spacer"></span>
                 <button on:click=move |_| answer.cancel()>"Cancel"</button>
-                <button class="primary" disabled=move || pasted.read().trim().is_empty() on:click=move |_| answer.give(vec![files::from_text("", &pasted.read())])>
+                <button class="primary" disabled=move || pasted.read().trim().is_empty() on:click=move |_| answer.give(vec![files::pasted(&pasted.read())])>
                     "Preview"
                 </button>
             </div>
@@ -79,7 +79,7 @@ pub async fn import_sql(studio: Studio, scripts: Vec<File>) -> Option<()> {
         Handover { files: if with_rows { scripts } else { Vec::new() }, ..Handover::default() },
     )
     .await?;
-    toast(format!("Imported {added}. One undo takes that back."));
+    toast(format!("Imported {added}, as one step that can be undone."));
     Some(())
 }
 

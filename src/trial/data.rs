@@ -127,10 +127,17 @@ pub fn DataInput(data: Data, run: Run, subject: Memo<Subject>, on_infer: Option<
         Subject::Schemas(schemas) => schemas.len() == 1,
         Subject::Unfit(_) => false,
     });
-    let convert = move |files| match subject.get_untracked() {
-        Subject::Schemas(schemas) => task::spawn(super::rows::convert(data, schemas, files)),
-        Subject::Checking | Subject::Unfit(_) => data.choose(files),
-    };
+    // Files that are chosen while an edit is checked wait for its outcome.
+    let to_convert = RwSignal::new_local(None);
+    Effect::new(move || {
+        if to_convert.read().is_some() && *subject.read() != Subject::Checking {
+            let files = to_convert.write_untracked().take().unwrap_or_default();
+            match subject.get() {
+                Subject::Schemas(schemas) => task::spawn(super::rows::convert(data, schemas, files)),
+                Subject::Checking | Subject::Unfit(_) => data.choose(files),
+            }
+        }
+    });
     view! {
         <Show when=move || data.chosen.read().is_empty() fallback=move || view! { <Chosen data /> }>
             <Samples data run />
@@ -138,7 +145,7 @@ pub fn DataInput(data: Data, run: Run, subject: Memo<Subject>, on_infer: Option<
         <div class="toolbar">
             <FileButton label="Data files" icon=LuFileUp on_files=move |files| data.choose(files) />
             <Show when=move || can_convert.get()>
-                <FileButton label="To CSV" icon=LuFileSpreadsheet on_files=convert attr:title="Choose files of messages, and get their rows at once" />
+                <FileButton label="To CSV" icon=LuFileSpreadsheet on_files=move |files| to_convert.set(Some(files)) attr:title="Choose files of messages, and get their rows at once" />
             </Show>
             {infer}
             <button disabled=move || !matches!(*subject.read(), Subject::Schemas(_)) on:click=move |_| task::spawn(data.add_examples(subject.get()))>

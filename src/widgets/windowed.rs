@@ -32,7 +32,7 @@ impl Viewport {
         }
     }
 
-    /// For rows that are slow to draw: the first screen of them comes a few at a time.
+    /// Has the first screen of rows come a few at a time.
     pub fn gradual(self) -> Self {
         self.allowed.set(MARGIN);
         spawn_owned(async move {
@@ -88,8 +88,11 @@ fn pixels(length: i32) -> usize {
     length.try_into().unwrap_or(0)
 }
 
+/// Unlike the size of an element, this does not make the browser lay out the page.
+#[expect(clippy::cast_possible_truncation, reason = "they are whole pixels")]
 fn screen() -> (usize, usize) {
-    document().document_element().map_or((0, 0), |root| (pixels(root.client_width()), pixels(root.client_height())))
+    let lengths = [window().inner_width(), window().inner_height()];
+    lengths.map(|length| pixels(length.ok().and_then(|it| it.as_f64()).unwrap_or_default() as i32)).into()
 }
 
 /// The children are a header, which stays in view.

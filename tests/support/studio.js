@@ -2,11 +2,14 @@
 
 import { readFileSync } from "node:fs";
 import { test as base, expect } from "@playwright/test";
+import { axe, faultsOf } from "./accessibility.js";
 import { serve } from "./serve.js";
 
 export { expect };
 export const read = (path) => readFileSync(path, "utf8");
 export const file = (name, content) => ({ name, mimeType: "application/json", buffer: Buffer.from(content) });
+
+const audited = new Set();
 
 export class Studio {
   constructor(page) {
@@ -27,12 +30,22 @@ export class Studio {
 
   button = (name, scope = this.page) => scope.getByRole("button", { name, exact: true });
   click = (name, scope) => this.button(name, scope).click();
-  answer = (name) => this.click(name, this.dialog);
   tab = (name) => this.page.getByRole("tab", { name, exact: true }).click();
   field = (label, scope = this.page) => scope.getByLabel(label, { exact: true });
   open = (files) => this.page.getByLabel("Open file").setInputFiles(files);
   tryFiles = (files) => this.page.getByLabel("Data files").setInputFiles(files);
   values = (label) => this.field(label).evaluateAll((fields) => fields.map((field) => field.value).join(" "));
+
+  /** Each dialog that a test answers is put to axe first, which reaches those that the tour of the screens does not. */
+  async answer(name) {
+    await this.button(name, this.dialog).waitFor();
+    const title = await this.dialog.getAttribute("aria-label");
+    if (!audited.has(title)) {
+      audited.add(title);
+      expect(await faultsOf(axe(this.page).include("dialog")), title).toEqual([]);
+    }
+    await this.click(name, this.dialog);
+  }
 
   async openBoiler() {
     await this.open("examples/boiler.json");

@@ -6,11 +6,12 @@ use std::path::Path;
 use anyhow::{Result, anyhow, ensure};
 use schemawright_core::diagnostic::{Code, Diagnostic};
 use schemawright_core::model::{Kind, Model};
-use schemawright_core::payload::{Drain, Inference, RowSink, Schema, Validator};
+use schemawright_core::payload::{Inference, RowSink, Schema, Validator};
 use schemawright_core::report::Report;
 use schemawright_core::sheet::RowWriter;
 use schemawright_core::text;
 
+use crate::disk::Print;
 use crate::models::{self, Selection, Source};
 use crate::{Data, Models, Output, Verdict, data, deliveries, render, tables};
 
@@ -35,7 +36,7 @@ pub fn infer(data: &Data, name: Option<String>, kind: Option<Kind>) -> Result<Ve
     }
     let mut inference = Inference::default();
     for file in &data.files {
-        data::messages(file, data.framing, async |disk| inference.read_file(disk, 0, data.framing).await)?;
+        data::messages(file, data.framing, None, async |disk| inference.read_file(disk, 0, data.framing).await)?;
     }
     let stem = data.files.first().filter(|file| !data::is_standard_input(file)).and_then(|file| file.file_stem());
     let name = name.unwrap_or_else(|| Inference::name_for(&stem.unwrap_or_default().to_string_lossy()));
@@ -70,13 +71,11 @@ pub fn validate(
     );
     let report = match (selection.models().all(|model| model.table().is_some()), output) {
         (true, _) => tables::validate(&selection, data, output)?,
-        (false, Output::Report { .. }) => run(&message_type(&selection)?, data, (), &mut |()| Ok(()))?,
+        (false, Output::Report { .. }) => run(&message_type(&selection)?, data, (), &mut |_| Ok(()))?,
         (false, _) => {
             let schemas = message_type(&selection)?;
             let writer = RowWriter::of_all(schemas.iter().map(Schema::columns));
-            data::printing(|print| {
-                run(&schemas, data, writer, &mut |writer| print(writer.output.drain(..).as_slice()))
-            })?
+            data::printing(|print| run(&schemas, data, writer, print))?
         }
     };
     match output {
@@ -96,11 +95,11 @@ fn message_type(selection: &Selection) -> Result<Vec<Schema>> {
     selection.schemas()
 }
 
-fn run<S: RowSink>(schemas: &[Schema], data: &Data, sink: S, drain: Drain<'_, S>) -> Result<Report> {
+fn run<S: RowSink>(schemas: &[Schema], data: &Data, sink: S, print: Print<'_>) -> Result<Report> {
     let mut validator = Validator::new(schemas, sink).map_err(|why| anyhow!(why))?;
     for file in &data.files {
         validator.file = (data.files.len() > 1).then(|| data::name(file));
-        data::messages(file, data.framing, async |disk| validator.read_file(disk, 0, data.framing, drain).await)?;
+        data::messages(file, data.framing, Some(print), async |disk| validator.read_file(disk, 0, data.framing).await)?;
     }
     Ok(validator.report)
 }

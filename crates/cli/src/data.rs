@@ -9,7 +9,7 @@ use futures::executor::block_on;
 use schemawright_core::input::{Framing, decode_head};
 use schemawright_core::tabular::Medium;
 
-use crate::disk::{Disk, Input};
+use crate::disk::{Disk, Input, Print};
 
 pub fn is_standard_input(file: &Path) -> bool {
     file == Path::new("-")
@@ -41,14 +41,15 @@ pub fn cannot_read(file: &Path) -> String {
 pub fn messages(
     file: &Path,
     framing: Option<Framing>,
-    read: impl AsyncFnOnce(&Disk) -> Result<Framing, String>,
+    output: Option<Print<'_>>,
+    read: impl AsyncFnOnce(&Disk<'_>) -> Result<Framing, String>,
 ) -> Result<()> {
     let input = if is_rereadable(file) {
         Input::of_file(name(file), rereadable(file)?)?
     } else {
         Input::of_stream(name(file), open(file)?)
     };
-    let assumed = block_on(read(&Disk(vec![input]))).map_err(anyhow::Error::msg)?;
+    let assumed = block_on(read(&Disk::new(vec![input], output))).map_err(anyhow::Error::msg)?;
     if framing.is_none() {
         eprintln!("{}: read as {} (--framing changes this)", name(file), assumed.label());
     }
@@ -56,7 +57,7 @@ pub fn messages(
 }
 
 /// Gives `work` standard output. Its error is kept as it is, so that a closed pipe is known for one.
-pub fn printing<T>(work: impl FnOnce(&mut dyn FnMut(&[u8]) -> Result<(), String>) -> Result<T>) -> Result<T> {
+pub fn printing<T>(work: impl FnOnce(Print<'_>) -> Result<T>) -> Result<T> {
     let mut printed = Ok(());
     let outcome = work(&mut |bytes| {
         printed = io::stdout().write_all(bytes);

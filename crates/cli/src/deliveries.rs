@@ -22,7 +22,7 @@ use crate::{Data, Output, Verdict, data, tables};
 /// A file for each source.
 struct Delivered {
     sources: Vec<Source>,
-    files: Disk,
+    files: Disk<'static>,
 }
 
 /// The staging model that the data is for. If there is none, or the files are named after tables, the others stay selected.
@@ -137,7 +137,7 @@ impl Delivered {
             sources.extend(sheets.into_iter().map(|sheet| Source { sheet: Some(sheet), ..source.clone() }));
         }
         let inputs = sources.iter().zip(files).map(|(source, file)| Input::of_file(source.name(), file));
-        Ok(Self { files: Disk(inputs.collect::<Result<_, _>>()?), sources })
+        Ok(Self { files: Disk::new(inputs.collect::<Result<_, _>>()?, None), sources })
     }
 
     /// Follows `FILE=ENTITY`, where FILE may also be a sheet or `FILE#SHEET`, or be left out with its `=` to mean all.

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
@@ -13,7 +13,12 @@ use schemawright_core::files::{Files, Taker, Team, run_errand};
 
 const CHUNK: u64 = 64 << 10;
 
-pub struct Disk(pub Vec<Input>);
+pub struct Disk<'a> {
+    inputs: Vec<Input>,
+    output: RefCell<Option<Print<'a>>>,
+}
+
+pub type Print<'a> = &'a mut dyn FnMut(&[u8]) -> Result<(), String>;
 
 pub struct Input {
     name: String,
@@ -59,10 +64,18 @@ impl Input {
     }
 }
 
-impl Files for Disk {
+impl<'a> Disk<'a> {
+    pub fn new(inputs: Vec<Input>, output: Option<Print<'a>>) -> Self {
+        Self { inputs, output: output.into() }
+    }
+}
+
+impl Files for Disk<'_> {
+    type Written = Vec<u8>;
+
     #[expect(clippy::unused_async_trait_impl, reason = "nothing may be read until it is awaited")]
     async fn read(&self, index: usize, mut range: Range<u64>, take: Taker<'_>) -> Result<(), String> {
-        let (input, mut chunk, is_part) = (&self.0[index], Vec::new(), self.0[index].size > Some(range.end));
+        let (input, mut chunk, is_part) = (&self.inputs[index], Vec::new(), self.inputs[index].size > Some(range.end));
         loop {
             chunk.resize(CHUNK.min(range.end - range.start).try_into().unwrap_or(0), 0);
             let length =
@@ -76,14 +89,26 @@ impl Files for Disk {
         }
     }
 
-    fn team(&self, index: usize) -> Option<Team> {
-        Some(Team::new(self.0[index].size?, thread::available_parallelism().ok()?.get()))
+    fn write(&self, bytes: &[u8]) -> Result<(), String> {
+        self.output.borrow_mut().as_mut().map_or(Ok(()), |print| print(bytes))
     }
 
-    fn delegate(&self, _: usize, index: usize, errand: String) -> impl Future<Output = Option<Vec<u8>>> {
-        let bytes = self.0[index].bytes.clone();
-        let helper = thread::Builder::new()
-            .spawn(move || block_on(run_errand(&errand, &Self(vec![Input::new(String::new(), bytes)]))));
+    fn append(&self, written: Vec<u8>) -> Result<(), String> {
+        self.write(&written)
+    }
+
+    fn team(&self, index: usize) -> Option<Team> {
+        Some(Team::new(self.inputs[index].size?, thread::available_parallelism().ok()?.get()))
+    }
+
+    fn delegate(&self, _: usize, index: usize, errand: String) -> impl Future<Output = Option<(Vec<u8>, Vec<u8>)>> {
+        let bytes = self.inputs[index].bytes.clone();
+        let helper = thread::Builder::new().spawn(move || {
+            let mut written = Vec::new();
+            let keep = &mut |bytes: &[u8]| written.write_all(bytes).map_err(|why| why.to_string());
+            let found = block_on(run_errand(&errand, &Disk::new(vec![Input::new(String::new(), bytes)], Some(keep))))?;
+            Some((found, written))
+        });
         async { helper.ok()?.join().ok()? }
     }
 }

@@ -88,7 +88,25 @@ impl Rule {
     }
 }
 
+impl Violation {
+    /// Its path, with `*` for each position in a list.
+    pub fn place(&self) -> String {
+        let is_position = |step: &str| self.path.starts_with('/') && step.parse::<usize>().is_ok();
+        let steps: Vec<&str> = self.path.split('/').map(|step| if is_position(step) { "*" } else { step }).collect();
+        if self.path.is_empty() { "the whole record".to_owned() } else { steps.join("/") }
+    }
+}
+
 impl Report {
+    /// How many of the listed violations each [place](Violation::place) has, the most first.
+    pub fn places(&self) -> Vec<(String, usize)> {
+        let mut counts = BTreeMap::<String, usize>::new();
+        self.violations.iter().for_each(|violation| *counts.entry(violation.place()).or_default() += 1);
+        let mut places = Vec::from_iter(counts);
+        places.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        places
+    }
+
     /// `3 records: 2 valid, 1 invalid`.
     pub fn summary(&self) -> String {
         format!("{} records: {} valid, {} invalid", self.records, self.valid, self.invalid)

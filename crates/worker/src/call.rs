@@ -9,11 +9,10 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, DedicatedWorkerGlobalScope, MessageEvent};
 
+use crate::blob_writer::BlobWriter;
 use crate::{Check, Job, Outcome};
 
 pub const UNREADABLE: &str = "The file could not be read. If it has changed or moved, choose it again.";
-
-const NO_ROOM: &str = "The browser has no room for the rows.";
 
 /// In milliseconds.
 const PROGRESS_INTERVAL: f64 = 200.0;
@@ -29,6 +28,7 @@ pub struct Call {
     pub blobs: Vec<Blob>,
     /// When it began, or last reported.
     heard_of: Cell<f64>,
+    pub output: BlobWriter,
 }
 
 /// Has `answer` reply to each request from now on.
@@ -36,7 +36,7 @@ pub fn serve<R: DeserializeOwned + 'static>(answer: impl AsyncFn(R, &Call) + Cop
     let receive = move |event: MessageEvent| {
         let message: Array = event.data().unchecked_into();
         let blobs = message.iter().skip(2).map(JsCast::unchecked_into).collect();
-        let call = Call { id: message.get(0).as_string().unwrap_or_default(), blobs, heard_of: Date::now().into() };
+        let call = Call::new(message.get(0).as_string().unwrap_or_default(), blobs);
         let Some(request) = message.get(1).as_string() else {
             WANTED.with_borrow_mut(|wanted| wanted.remove(&call.id));
             return;
@@ -54,6 +54,15 @@ pub fn serve<R: DeserializeOwned + 'static>(answer: impl AsyncFn(R, &Call) + Cop
 }
 
 impl Call {
+    fn new(id: String, blobs: Vec<Blob>) -> Self {
+        Self { id, blobs, heard_of: Date::now().into(), output: BlobWriter::default() }
+    }
+
+    /// A step of this job, on a blob of its own.
+    pub fn on(&self, blob: Blob) -> Self {
+        Self::new(self.id.clone(), vec![blob])
+    }
+
     pub fn is_wanted(&self) -> bool {
         WANTED.with_borrow(|wanted| wanted.contains(&self.id))
     }
@@ -97,10 +106,13 @@ impl Call {
         }
     }
 
-    /// They are handed over, not copied.
+    /// They are handed over, not copied, and the output goes with them.
     pub fn reply_with_bytes<J: Job<Output = ()>>(&self, bytes: &[u8]) {
         let bytes = Uint8Array::from(bytes);
-        self.send::<J>(&Ok(()), &bytes, &Array::of1(&bytes.buffer()));
+        match self.output.finish() {
+            Ok(output) => self.send::<J>(&Ok(()), &Array::of2(&bytes, &output), &Array::of1(&bytes.buffer())),
+            Err(why) => self.reply::<J>(&Err(why)),
+        }
     }
 
     fn send<J: Job>(&self, outcome: &Outcome<J>, attached: &JsValue, handed_over: &Array) {
@@ -124,33 +136,4 @@ fn scope() -> DedicatedWorkerGlobalScope {
 
 fn post(message: &Array) {
     scope().post_message(message).unwrap_throw();
-}
-
-/// Bytes leave the worker's memory as they are written: the browser keeps blobs on disk when they grow large.
-#[derive(Default)]
-pub struct BlobWriter {
-    parts: Array,
-    /// Each part passes through this, since fresh memory costs more than the copy does.
-    buffer: RefCell<Uint8Array>,
-}
-
-impl BlobWriter {
-    pub fn write(&self, bytes: &[u8]) -> Result<(), String> {
-        let (length, mut buffer) = (u32::try_from(bytes.len()).map_err(|_| NO_ROOM)?, self.buffer.borrow_mut());
-        if buffer.length() < length {
-            *buffer = Uint8Array::new_with_length(length.saturating_add(length / 8));
-        }
-        let part = buffer.subarray(0, length);
-        part.copy_from(bytes);
-        self.parts.push(&joined(&Array::of1(&part))?.into());
-        Ok(())
-    }
-
-    pub fn finish(self) -> Result<Blob, String> {
-        joined(&self.parts)
-    }
-}
-
-fn joined(parts: &Array) -> Result<Blob, String> {
-    Blob::new_with_blob_sequence(parts).map_err(|_| NO_ROOM.to_owned())
 }

@@ -24,6 +24,7 @@ use crate::{
 crate::jobs! {
     Request for General:
     Check -> Vec<Problem>,
+    WarmUp -> (),
     Separate -> Option<(String, Vec<String>)>,
     Arrange -> (Outline, Vec<Rect>),
     Complete -> Completions,
@@ -166,7 +167,11 @@ pub struct Compare {
     pub projects: [String; 2],
 }
 
-/// An errand on a part of one blob. What it finds is given as bytes.
+/// Gets ready for a large file.
+#[derive(Serialize, Deserialize)]
+pub struct WarmUp;
+
+/// An errand on a part of one blob. What it finds is given as bytes, and what it writes as a blob.
 #[derive(Serialize, Deserialize)]
 pub struct Help(pub String);
 

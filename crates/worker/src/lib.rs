@@ -1,8 +1,9 @@
 //! The jobs that the page gives its workers, and their results. Models travel as text, data as blobs.
 //!
 //! The page posts `[id, request, ...blobs]`, or `[id]` to cancel. A worker posts `[]` once it is ready, then for each
-//! job any number of `[id, fraction done]` and one `[id, result, blob or bytes?]`. Requests and results are JSON.
+//! job any number of `[id, fraction done]` and one `[id, result, attachment?]`. Requests and results are JSON.
 
+mod blob_writer;
 mod call;
 mod client;
 mod database;
@@ -15,7 +16,7 @@ mod packed;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use self::call::{BlobWriter, Call, UNREADABLE, cores, serve};
+pub use self::call::{Call, UNREADABLE, cores, serve};
 pub use self::client::{Pending, stop};
 pub use self::database::*;
 pub use self::deliveries::*;

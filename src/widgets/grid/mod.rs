@@ -15,6 +15,8 @@ use super::{Viewport, Windowed};
 const ROW_HEIGHT: usize = 26;
 /// A little over the width of a character of the grid's font.
 const CHARACTER: usize = 8;
+/// So many are drawn wherever the view is.
+const FEW_COLUMNS: usize = 32;
 
 #[component]
 pub fn Grid(
@@ -28,7 +30,7 @@ pub fn Grid(
     #[prop(optional)]
     look: Option<Callback<Place, Look>>,
 ) -> impl IntoView {
-    let viewport = cursor.map_or_else(|| Viewport::new(ROW_HEIGHT), |cursor| cursor.viewport);
+    let viewport = cursor.map_or_else(|| Viewport::new(ROW_HEIGHT).gradual(), |cursor| cursor.viewport);
     let least = if cursor.is_some() { 9 } else { 4 };
     let edges =
         Memo::new(
@@ -38,8 +40,9 @@ pub fn Grid(
         );
     let columns = Memo::new(move |_| {
         let (edges, across) = (edges.read(), viewport.across());
-        let first = edges.partition_point(|&edge| edge + 2000 <= across.start).saturating_sub(1);
-        first..edges.partition_point(|&edge| edge < across.end + 2000).min(edges.len() - 1)
+        let margin = if edges.len() > FEW_COLUMNS { 200 } else { edges[edges.len() - 1] };
+        let first = edges.partition_point(|&edge| edge + margin <= across.start).saturating_sub(1);
+        first..edges.partition_point(|&edge| edge < across.end + margin).min(edges.len() - 1)
     });
     let template = move || {
         let (edges, columns) = (edges.read(), columns.get());

@@ -14,8 +14,16 @@ const TAIL: u64 = 256 << 10;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Errand {
-    pub range: Range<u64>,
+    pub stretch: Stretch,
     pub task: Task,
+}
+
+/// A helper's part of the file.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Stretch {
+    pub range: Range<u64>,
+    /// How many bytes at its end the leader must read, at the least.
+    pub reserved: u64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -37,18 +45,18 @@ pub(super) struct Done<P> {
 
 /// None if the leader has to read the part, and so to report whatever is wrong with it.
 pub async fn run_errand(errand: &str, files: &impl Files) -> Option<Vec<u8>> {
-    let Errand { range, task } = serde_json::from_str(errand).ok()?;
+    let Errand { stretch, task } = serde_json::from_str(errand).ok()?;
     match task {
-        Task::Messages(task) => task.run(range, files).await,
-        Task::Samples(task) => task.run(range, files).await,
-        Task::Rows(task) => task.run(range, files).await,
+        Task::Messages(task) => task.run(stretch, files).await,
+        Task::Samples(task) => task.run(stretch, files).await,
+        Task::Rows(task) => task.run(stretch, files).await,
     }
 }
 
 /// Gives `reading` the whole lines of the range. `finish` says what it has found.
 pub(crate) async fn do_part<R: Divisible>(
     mut reading: R,
-    range: Range<u64>,
+    Stretch { range, reserved }: Stretch,
     files: &impl Files,
     finish: impl FnOnce(R) -> Option<R::Part>,
 ) -> Option<Vec<u8>> {
@@ -60,14 +68,15 @@ pub(crate) async fn do_part<R: Divisible>(
             (before, chunk) = chunk.split_at(memchr(b'\n', chunk).map_or(chunk.len(), |end| end + 1));
             lead.extend_from_slice(before);
         }
-        if left < TAIL {
+        if left < TAIL + reserved {
             tail.extend_from_slice(chunk);
             return Ok(());
         }
         reading.feed(chunk)
     };
     files.read_all(0, range, take).await.ok()?;
-    let (lines, tail) = tail.split_at(memrchr(b'\n', &tail)? + 1);
+    let unreserved = tail.len().checked_sub(reserved.try_into().ok()?)?;
+    let (lines, tail) = tail.split_at(memrchr(b'\n', &tail[..unreserved])? + 1);
     let is_at_rest = left == 0 && reading.feed_to_rest(lines).ok()?;
     rmp_serde::to_vec_named(&Done { lead, part: finish(reading).filter(|_| is_at_rest)?, tail: tail.to_vec() }).ok()
 }

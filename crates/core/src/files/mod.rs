@@ -1,4 +1,4 @@
-//! Where the bytes of users' files come from. The command line and the worker each supply them, and threads to read them on.
+//! Where the bytes of users' files come from, and where their rows go. The command line and the worker each supply them, and threads to read them on.
 
 mod errand;
 pub(crate) mod raw;
@@ -7,7 +7,7 @@ mod sharing;
 use std::ops::{ControlFlow, Range};
 
 pub use self::errand::run_errand;
-pub(crate) use self::errand::{Task, do_part};
+pub(crate) use self::errand::{Stretch, Task, do_part};
 pub use self::sharing::Team;
 pub(crate) use self::sharing::{Divisible, read_shared};
 
@@ -21,6 +21,9 @@ pub const WHOLE: Range<u64> = 0..u64::MAX;
 /// Each method fails with a sentence.
 #[expect(async_fn_in_trait, reason = "each thread has its own")]
 pub trait Files {
+    /// All that a helper has [written](Self::write). It need not pass through the leader's memory.
+    type Written;
+
     /// Gives `take` a range of the file at `index`, chunk by chunk, until it has had enough.
     async fn read(&self, index: usize, range: Range<u64>, take: Taker<'_>) -> Result<(), String>;
 
@@ -47,9 +50,19 @@ pub trait Files {
     /// Says that all rows have been read.
     fn loaded(&self) {}
 
+    /// Adds to the output of this thread.
+    fn write(&self, bytes: &[u8]) -> Result<(), String>;
+
+    fn append(&self, written: Self::Written) -> Result<(), String>;
+
     /// None for a file that can be read only once.
     fn team(&self, index: usize) -> Option<Team>;
 
     /// Has the thread numbered `helper` start on [`run_errand`] at once, with this file as its only one.
-    fn delegate(&self, helper: usize, index: usize, errand: String) -> impl Future<Output = Option<Vec<u8>>>;
+    fn delegate(
+        &self,
+        helper: usize,
+        index: usize,
+        errand: String,
+    ) -> impl Future<Output = Option<(Vec<u8>, Self::Written)>>;
 }

@@ -4,19 +4,19 @@
 //! in its part lies between two records. The leader gets there in order, and so knows. If the wager is lost, as it is within a
 //! quoted cell, the leader reads the part itself.
 
-use std::collections::VecDeque;
-use std::ops::Range;
-
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::errand::{Done, Errand};
-use super::{Files, Task, WHOLE};
+use super::{Files, Stretch, Task, WHOLE};
 
 /// The reading of one file, which another thread can take up between two records.
 pub(crate) trait Divisible {
     /// What such a thread has found.
     type Part: Serialize + DeserializeOwned;
+
+    /// In multiples of the team's. To start on a part costs a browser some milliseconds, so parts are long where little is found.
+    const PART_LENGTH: u64;
 
     fn feed(&mut self, bytes: &[u8]) -> Result<(), String>;
 
@@ -30,6 +30,7 @@ pub(crate) trait Divisible {
     fn task(&mut self) -> Option<Task>;
 
     /// When at rest, goes on as if it had read the part itself. False, with nothing changed, if it would have read it otherwise.
+    /// What the helper has written follows all that this has.
     fn absorb(&mut self, part: Self::Part) -> Result<bool, String>;
 }
 
@@ -39,7 +40,7 @@ pub struct Team {
     pub size: u64,
     /// With the leader.
     pub threads: usize,
-    /// The most bytes of a part.
+    /// The bytes of a short part.
     pub part: u64,
 }
 
@@ -47,18 +48,27 @@ impl Team {
     /// More would wait for the leader, which takes in all that they find.
     const THREADS: usize = 4;
     /// Enough to be worth an errand, and little enough for its memory to be used again.
-    const PART: u64 = 8 << 20;
+    pub const PART: u64 = 8 << 20;
 
     pub fn new(size: u64, cores: usize) -> Self {
         Self { size, threads: cores.clamp(1, Self::THREADS), part: Self::PART }
     }
 
-    /// The leader alone reads the start, which shows how the file is written, and the end, which may hold notes.
-    fn parts(self) -> Vec<Range<u64>> {
-        let (start, end) = (self.part / 4, self.size - self.part / 64);
-        let count = (end - start).div_ceil(self.part).next_multiple_of(self.threads as u64);
-        let cut = |number: u64| start + (end - start) * number / count;
-        (0..count).map(|number| cut(number)..cut(number + 1)).collect()
+    /// The leader alone reads so much of the start, which shows how the file is written.
+    fn opening(self) -> u64 {
+        self.part / 6
+    }
+
+    /// The first part has the opening too. The leader reads the end of the last, which may hold notes.
+    fn parts(self, length: u64) -> Vec<Stretch> {
+        let (start, rest) = (self.opening(), self.size - self.opening());
+        let count = rest.div_ceil(length * self.part).next_multiple_of(self.threads as u64);
+        let cut = |number: u64| if number == 0 { 0 } else { start + rest * number / count };
+        let part = |number| Stretch {
+            range: cut(number)..cut(number + 1),
+            reserved: if number + 1 == count { self.part / 64 } else { 0 },
+        };
+        (0..count).map(part).collect()
     }
 }
 
@@ -66,29 +76,44 @@ pub(crate) async fn read_shared<R: Divisible>(reading: &mut R, files: &impl File
     let Some(team) = files.team(index).filter(|team| team.size > team.part) else {
         return files.read_all(index, WHOLE, |bytes| reading.feed(bytes)).await;
     };
-    let parts = team.parts();
-    files.read_all(index, 0..parts[0].start, |bytes| reading.feed(bytes)).await?;
-    let send = |reading: &mut R, number: usize| {
-        let helper = Some(number % team.threads).filter(|&helper| helper > 0)?;
-        let errand = Errand { range: parts.get(number)?.clone(), task: reading.task()? };
-        Some(files.delegate(helper, index, serde_json::to_string(&errand).ok()?))
-    };
-    let mut errands: VecDeque<_> = (0..team.threads).map(|number| send(reading, number)).collect();
-    for (number, mut range) in parts.iter().cloned().enumerate() {
-        reading.foresee(range.start, team.size);
-        let answer = match errands.pop_front().flatten() {
-            Some(errand) => errand.await,
-            None => None,
-        };
-        errands.push_back(send(reading, number + team.threads));
-        if let Some(Done { lead, part, tail }) = answer.and_then(|bytes| rmp_serde::from_slice(&bytes).ok()) {
-            if reading.feed_to_rest(&lead)? && reading.absorb(part)? {
-                reading.feed(&tail)?;
-                continue;
+    let parts = team.parts(R::PART_LENGTH);
+    let mut errands: Vec<_> = parts.iter().map(|_| None).collect();
+    // Each helper gets its next part as soon as the reading can say how to go on.
+    let send_after = |current: usize, reading: &mut R, errands: &mut [Option<_>]| {
+        for (number, errand) in errands.iter_mut().enumerate().skip(current + 1).take(team.threads) {
+            if let (helper @ 1.., None) = (number % team.threads, &errand) {
+                let task = reading.task().map(|task| Errand { stretch: parts[number].clone(), task });
+                *errand = task.and_then(|it| Some(files.delegate(helper, index, serde_json::to_string(&it).ok()?)));
             }
-            range.start += lead.len() as u64;
         }
-        files.read_all(index, range, |bytes| reading.feed(bytes)).await?;
+    };
+    for (number, mut range) in parts.iter().map(|part| part.range.clone()).enumerate() {
+        if let Some(errand) = errands[number].take() {
+            let answer = errand.await;
+            send_after(number, reading, &mut errands);
+            let done = answer.and_then(|(bytes, written)| Some((rmp_serde::from_slice(&bytes).ok()?, written)));
+            if let Some((Done { lead, part, tail }, written)) = done {
+                if reading.feed_to_rest(&lead)? && reading.absorb(part)? {
+                    files.append(written)?;
+                    reading.feed(&tail)?;
+                    continue;
+                }
+                range.start += lead.len() as u64;
+            }
+        }
+        let (mut read, mut has_foreseen) = (range.start, false);
+        let take = |bytes: &[u8]| {
+            reading.feed(bytes)?;
+            read += bytes.len() as u64;
+            if read >= team.opening() {
+                send_after(number, reading, &mut errands);
+                if !std::mem::replace(&mut has_foreseen, true) {
+                    reading.foresee(read, team.size);
+                }
+            }
+            Ok(())
+        };
+        files.read_all(index, range, take).await?;
     }
-    files.read_all(index, parts[parts.len() - 1].end..WHOLE.end, |bytes| reading.feed(bytes)).await
+    Ok(())
 }

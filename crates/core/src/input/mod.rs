@@ -7,6 +7,7 @@ pub(crate) mod parser;
 mod resume;
 mod splitter;
 mod stream;
+mod strings;
 mod unreadable;
 
 pub(crate) use self::decode::{AnyDecoder, NOT_TEXT, ensure_text};

@@ -1,13 +1,16 @@
 //! A pull parser for the JSON that devices send, built to confirm what its caller expects.
 //!
 //! It reads the common forms itself: a key is one comparison, a string is scanned sixteen bytes at a time, and a number
-//! is converted while it is checked. The rest is left to jiter: skipping, unescaping, rare numbers, and saying what is
+//! is converted while it is checked. The rest is left to jiter: `\u` escapes, rare numbers, deep nesting, and saying what is
 //! wrong with a broken value.
 
 use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType};
-use wide::u8x16;
 
+use super::strings::{next_special, past_common_escapes, unescape, unescaped};
 use crate::value::Decimal;
+
+/// How deep a value is skipped without jiter.
+const COMMON_DEPTH: u8 = 32;
 
 /// The text is not JSON. [`Parser::error`] says why.
 #[derive(Debug)]
@@ -124,7 +127,15 @@ impl<'a> Parser<'a> {
     where
         'a: 's,
     {
-        let key = if self.peek() == b'"' { self.string(Some(scratch))? } else { return Err(Broken) };
+        self.key_with(Some(scratch))
+    }
+
+    #[inline(always)]
+    fn key_with<'s>(&mut self, scratch: Option<&'s mut Scratch>) -> Parsed<&'s str>
+    where
+        'a: 's,
+    {
+        let key = if self.peek() == b'"' { self.string(scratch)? } else { return Err(Broken) };
         self.peek();
         self.word(b":").map(|()| key)
     }
@@ -159,6 +170,33 @@ impl<'a> Parser<'a> {
     }
 
     pub fn skip(&mut self) -> Parsed<()> {
+        let start = self.position;
+        self.skip_common(COMMON_DEPTH).or_else(|Broken| {
+            self.position = start;
+            self.skip_rare()
+        })
+    }
+
+    fn skip_common(&mut self, depth: u8) -> Parsed<()> {
+        let close = match self.peek() {
+            b'{' => b'}',
+            b'[' => b']',
+            b'n' => return self.null(),
+            first => return self.token(first, None, |_| ()),
+        };
+        let (depth, mut has_more) = (depth.checked_sub(1).ok_or(Broken)?, self.open(close));
+        while has_more {
+            if close == b'}' {
+                self.key_with(None)?;
+            }
+            self.skip_common(depth)?;
+            has_more = self.has_more(close)?;
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn skip_rare(&mut self) -> Parsed<()> {
         let mut json = Jiter::new(self.rest());
         json.next_skip().map_err(|_| Broken)?;
         self.position += json.current_index();
@@ -225,6 +263,10 @@ impl<'a> Parser<'a> {
         let (bytes, start) = (self.text.as_bytes(), self.position);
         if let Some(scratch) = scratch {
             let Scratch { text, tape } = scratch;
+            if let Some(end) = unescape(bytes, start + 1, tape) {
+                self.position = end + 1;
+                return simdutf8::basic::from_utf8(tape).map_err(|_| Broken);
+            }
             let mut json = Jiter::with_tape(self.rest(), std::mem::take(tape));
             json.known_str().map_err(|_| Broken)?.clone_into(text);
             self.position += json.current_index();
@@ -232,29 +274,15 @@ impl<'a> Parser<'a> {
             return Ok(text);
         }
         loop {
+            at = past_common_escapes(bytes, at);
             match bytes[at..] {
                 [b'"', ..] => break self.position = at + 1,
-                [b'\\', b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't', ..] => at = next_special(bytes, at + 2),
-                _ => break self.skip()?,
+                [b'\\', letter, ..] if unescaped(letter).is_some() => at += 2,
+                _ => break self.skip_rare()?,
             }
         }
         Ok(&self.text[start + 1..self.position - 1])
     }
-}
-
-/// The position of the first quote, backslash or control character from `at` on, or else the end.
-#[inline]
-fn next_special(bytes: &[u8], mut at: usize) -> usize {
-    while let Some(&block) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
-        let block = u8x16::from_array(block);
-        let is = |byte| block.simd_eq(u8x16::splat(byte));
-        let found = (is(b'"') | is(b'\\') | block.min(u8x16::splat(0x1F)).simd_eq(block)).to_bitmask();
-        if found != 0 {
-            return at + found.trailing_zeros() as usize;
-        }
-        at += 16;
-    }
-    bytes[at..].iter().position(|byte| matches!(byte, b'"' | b'\\' | ..b' ')).map_or(bytes.len(), |offset| at + offset)
 }
 
 impl Parser<'_> {

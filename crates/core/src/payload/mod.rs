@@ -35,7 +35,6 @@ pub(crate) use self::infer::SamplesTask;
 pub use self::item::{Item, Transform};
 pub use self::item_type::{Family, ItemType, JsonType};
 pub use self::names::{Names, name_all, name_for_key};
-pub use self::reading::Drain;
 pub(crate) use self::reading::MessagesTask;
 pub use self::rows::{Row, RowSink};
 pub use self::scalar::{Bounds, Pattern, Scalar, Steps, preview};

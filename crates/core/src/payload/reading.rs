@@ -1,25 +1,20 @@
 //! A validator on a whole file, which other threads may share.
 
-use std::ops::Range;
-
 use serde::{Deserialize, Serialize};
 
 use super::{RowSink, Schema, Validator};
-use crate::files::{Divisible, Files, Task, do_part, raw, read_shared};
+use crate::files::{Divisible, Files, Stretch, Task, do_part, read_shared};
 use crate::input::{Framing, Stream};
 use crate::model::Model;
 use crate::report::{Report, Violation};
 use crate::sheet::RowWriter;
 use crate::text;
 
-/// Empties a sink often enough for memory to stay flat.
-pub type Drain<'a, S> = &'a mut dyn FnMut(&mut S) -> Result<(), String>;
-
-struct Reading<'a, S> {
+struct Reading<'a, S, F> {
     validator: &'a mut Validator<S>,
     stream: Stream,
     framing: Option<Framing>,
-    drain: Drain<'a, S>,
+    files: &'a F,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -43,36 +38,40 @@ struct Part {
     report: Report,
     lines: u64,
     matched: Vec<u64>,
-    #[serde(with = "raw")]
-    rows: Vec<u8>,
 }
 
 impl<S: RowSink> Validator<S> {
-    /// Says how the file was framed.
+    /// Says how the file was framed. What a [`RowWriter`] writes goes to `files` as it comes.
     pub async fn read_file(
         &mut self,
         files: &impl Files,
         index: usize,
         framing: Option<Framing>,
-        drain: Drain<'_, S>,
     ) -> Result<Framing, String> {
-        let mut reading = Reading { validator: self, stream: Stream::new(framing), framing, drain };
+        let mut reading = Reading { validator: self, stream: Stream::new(framing), framing, files };
         read_shared(&mut reading, files, index).await?;
         let framing = reading.stream.finish(reading.validator);
-        (reading.drain)(&mut reading.validator.sink).map(|()| framing)
+        self.flush(files).map(|()| framing)
+    }
+
+    fn flush(&mut self, files: &impl Files) -> Result<(), String> {
+        self.sink.as_writer().map_or(Ok(()), |writer| files.write(writer.output.drain(..).as_slice()))
     }
 }
 
-impl<S: RowSink> Divisible for Reading<'_, S> {
+impl<S: RowSink, F: Files> Divisible for Reading<'_, S, F> {
     type Part = Part;
+
+    const PART_LENGTH: u64 = 4;
 
     fn feed(&mut self, bytes: &[u8]) -> Result<(), String> {
         self.stream.feed(bytes, self.validator);
-        (self.drain)(&mut self.validator.sink)
+        self.validator.flush(self.files)
     }
 
     fn feed_to_rest(&mut self, bytes: &[u8]) -> Result<bool, String> {
-        Ok(self.stream.feed_to_rest(bytes, self.validator))
+        let is_at_rest = self.stream.feed_to_rest(bytes, self.validator);
+        self.validator.flush(self.files).map(|()| is_at_rest)
     }
 
     fn task(&mut self) -> Option<Task> {
@@ -87,12 +86,10 @@ impl<S: RowSink> Divisible for Reading<'_, S> {
         })
     }
 
-    fn absorb(&mut self, Part { mut report, lines, matched, rows }: Part) -> Result<bool, String> {
-        let (wants_rows, validator) = (self.validator.sink.wants_rows(), &mut *self.validator);
-        match validator.sink.as_writer() {
-            Some(writer) => writer.output.extend_from_slice(&rows),
-            None if wants_rows && report.valid > 0 => return Ok(false),
-            None => {}
+    fn absorb(&mut self, Part { mut report, lines, matched }: Part) -> Result<bool, String> {
+        let validator = &mut *self.validator;
+        if validator.sink.wants_rows() && validator.sink.as_writer().is_none() && report.valid > 0 {
+            return Ok(false);
         }
         let first = self.stream.pass(lines);
         for Violation { file, line, .. } in &mut report.violations {
@@ -100,29 +97,28 @@ impl<S: RowSink> Divisible for Reading<'_, S> {
         }
         validator.report.append(report);
         validator.matched.iter_mut().zip(matched).for_each(|(own, more)| *own += more);
-        (self.drain)(&mut validator.sink).map(|()| true)
+        Ok(true)
     }
 }
 
 impl MessagesTask {
-    pub async fn run(mut self, range: Range<u64>, files: &impl Files) -> Option<Vec<u8>> {
+    pub async fn run(mut self, stretch: Stretch, files: &impl Files) -> Option<Vec<u8>> {
         match self.writer.take() {
-            Some(writer) => self.run_into(writer, range, files).await,
-            None => self.run_into((), range, files).await,
+            Some(writer) => self.run_into(writer, stretch, files).await,
+            None => self.run_into((), stretch, files).await,
         }
     }
 
-    async fn run_into(self, sink: impl RowSink, range: Range<u64>, files: &impl Files) -> Option<Vec<u8>> {
+    async fn run_into(self, sink: impl RowSink, stretch: Stretch, files: &impl Files) -> Option<Vec<u8>> {
         let schemas: Vec<Schema> = self.schemas.iter().map(Written::read).collect::<Option<_>>()?;
         let (validator, framing) = (&mut Validator::new(&schemas, sink).ok()?, self.framing);
         validator.lists_violations = !self.is_list_full;
-        let reading = Reading { validator, stream: Stream::resumed(framing), framing, drain: &mut |_| Ok(()) };
-        do_part(reading, range, files, |Reading { validator, mut stream, .. }| {
+        let reading = Reading { validator, stream: Stream::resumed(framing), framing, files };
+        do_part(reading, stretch, files, |Reading { validator, mut stream, .. }| {
             Some(Part {
                 report: std::mem::take(&mut validator.report),
                 lines: stream.pass(0),
                 matched: std::mem::take(&mut validator.matched),
-                rows: validator.sink.as_writer().map_or_default(|writer| std::mem::take(&mut writer.output)),
             })
         })
         .await

@@ -1,9 +1,11 @@
 //! Stored rows as CSV or NDJSON.
 
+use serde::{Deserialize, Serialize};
+use wide::u8x16;
+
 use crate::payload::{Row, RowSink, Schema};
 use crate::sheet::Column;
 use crate::table::Family;
-use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum RowFormat {
@@ -133,15 +135,27 @@ fn write_csv_text(text: &str, manner: Manner, out: &mut Vec<u8>) {
     out.extend(needs_quotes.then_some(b'"'));
     out.extend(is_formula.then_some(b'\''));
     if needs_quotes {
-        let mut start = 0;
-        for quote in memchr::memchr_iter(b'"', text.as_bytes()) {
-            // The next piece starts with the same quote, which doubles it.
-            out.extend_from_slice(&text.as_bytes()[start..=quote]);
-            start = quote;
-        }
-        out.extend_from_slice(&text.as_bytes()[start..]);
+        double_quotes(text.as_bytes(), out);
         out.push(b'"');
     } else {
         out.extend_from_slice(text.as_bytes());
+    }
+}
+
+fn double_quotes(mut text: &[u8], out: &mut Vec<u8>) {
+    // To copy a whole block and take some back is quicker than to copy a few bytes.
+    while let Some(block) = text.first_chunk::<16>() {
+        let quotes = u8x16::from_array(*block).simd_eq(u8x16::splat(b'"')).to_bitmask();
+        let taken = (quotes | 1 << 15).trailing_zeros() as usize + 1;
+        let length = out.len() + taken;
+        out.extend_from_slice(block);
+        out.truncate(length);
+        out.push(b'"');
+        out.truncate(length + usize::from(quotes != 0));
+        text = &text[taken..];
+    }
+    for &byte in text {
+        out.push(byte);
+        out.extend((byte == b'"').then_some(byte));
     }
 }

@@ -105,6 +105,14 @@ impl Table {
         self.version.get_or_insert_default().field = name;
     }
 
+    /// It is empty in the rows that are there, which so stay alive.
+    pub fn add_delete_field(&mut self) {
+        let name = crate::project::unused_name("deleted_at", |name| self.field_like(name).is_some());
+        let field = Field::new(&name, super::FieldType::Timestamp(None));
+        self.logical_delete = Some(LogicalDelete::on(&field));
+        self.fields.push(field);
+    }
+
     fn suggested_logical_delete(&self) -> Option<LogicalDelete> {
         let is_flag = |field: &Field| {
             matches!(field.field_type.family(), Family::Boolean | Family::Integer)

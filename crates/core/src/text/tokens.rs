@@ -60,11 +60,17 @@ impl Cursor {
 fn top_level(text: &str, key: &str) -> Option<Range<usize>> {
     let wanted = Path::from([key]);
     let mut cursor = Cursor::default();
-    tokens(text).find_map(|(token, span)| {
+    for (token, span) in tokens(text) {
         cursor.advance(&token);
-        let is_value = matches!(token, Token::String(_) | Token::Number(_)) && !cursor.expects_key;
-        (is_value && cursor.path == wanted).then_some(span)
-    })
+        match (token, &cursor.path.0[..]) {
+            (Token::String(_) | Token::Number(_), _) if !cursor.expects_key && cursor.path == wanted => {
+                return Some(span);
+            }
+            (Token::CloseBrace, []) | (Token::OpenBrace, [Step::Index(_), _]) => break,
+            _ => {}
+        }
+    }
+    None
 }
 
 /// The string at a key of the outermost object, even if the text is broken further on.

@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, Range};
 use futures::FutureExt;
 use insta::assert_snapshot;
 use proptest::prelude::*;
-use schemawright_core::files::{Files, Taker, Team, run_errand};
+use schemawright_core::files::{Files, Taker, Team};
 use schemawright_core::report::Rule;
 use schemawright_core::staging::Staging;
 use schemawright_core::staging::delivery::{Delivery, Fate, Paging, Source, Status, Stop};
@@ -63,6 +63,8 @@ impl Memory {
 }
 
 impl Files for Memory {
+    type Written = ();
+
     #[expect(clippy::unused_async_trait_impl, reason = "nothing may be read until it is awaited")]
     async fn read(&self, index: usize, range: Range<u64>, take: Taker<'_>) -> Result<(), String> {
         let bytes = &self.0[index].1;
@@ -75,12 +77,20 @@ impl Files for Memory {
             .map(drop)
     }
 
+    fn write(&self, _: &[u8]) -> Result<(), String> {
+        Ok(())
+    }
+
+    fn append(&self, (): ()) -> Result<(), String> {
+        Ok(())
+    }
+
     fn team(&self, _: usize) -> Option<Team> {
         None
     }
 
-    async fn delegate(&self, _: usize, index: usize, errand: String) -> Option<Vec<u8>> {
-        run_errand(&errand, &Self(vec![self.0[index].clone()], self.1)).await
+    fn delegate(&self, _: usize, _: usize, _: String) -> impl Future<Output = Option<(Vec<u8>, ())>> {
+        std::future::ready(None)
     }
 }
 

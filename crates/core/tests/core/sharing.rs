@@ -1,11 +1,11 @@
 //! A file that threads share gives what one thread gets.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::ops::Range;
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use schemawright_core::files::{Files, Taker, Team};
+use schemawright_core::files::{Files, Taker, Team, run_errand};
 use schemawright_core::input::Framing;
 use schemawright_core::payload::{Inference, Validator};
 use schemawright_core::report::Report;
@@ -20,12 +20,18 @@ struct Shared {
     team: Team,
     /// How many bytes the leader has read itself.
     own: Cell<u64>,
+    output: RefCell<Vec<u8>>,
 }
 
 impl Shared {
     fn new(name: &str, bytes: &[u8], (threads, part): (usize, u64)) -> Self {
         let team = Team { size: bytes.len() as u64, threads, part };
-        Self { memory: Memory(vec![(name.to_owned(), bytes.to_vec())], 1009), team, own: Cell::new(0) }
+        Self {
+            memory: Memory(vec![(name.to_owned(), bytes.to_vec())], 1009),
+            team,
+            own: Cell::new(0),
+            output: RefCell::default(),
+        }
     }
 
     fn share_of_helpers(&self) -> u64 {
@@ -34,6 +40,8 @@ impl Shared {
 }
 
 impl Files for Shared {
+    type Written = Vec<u8>;
+
     async fn read(&self, index: usize, range: Range<u64>, take: Taker<'_>) -> Result<(), String> {
         self.own.update(|own| own + range.end.min(self.team.size) - range.start);
         self.memory.read(index, range, take).await
@@ -43,12 +51,22 @@ impl Files for Shared {
         self.memory.head(index, length).await
     }
 
+    fn write(&self, bytes: &[u8]) -> Result<(), String> {
+        self.append(bytes.to_vec())
+    }
+
+    fn append(&self, written: Vec<u8>) -> Result<(), String> {
+        self.output.borrow_mut().extend(written);
+        Ok(())
+    }
+
     fn team(&self, _: usize) -> Option<Team> {
         Some(self.team)
     }
 
-    fn delegate(&self, helper: usize, index: usize, errand: String) -> impl Future<Output = Option<Vec<u8>>> {
-        self.memory.delegate(helper, index, errand)
+    async fn delegate(&self, _: usize, index: usize, errand: String) -> Option<(Vec<u8>, Vec<u8>)> {
+        let helper = Self::new("", &self.memory.0[index].1, (1, 1));
+        Some((run_errand(&errand, &helper).await?, helper.output.take()))
     }
 }
 
@@ -56,8 +74,8 @@ fn validated(files: &Shared, framing: Option<Framing>) -> (Framing, Report, Vec<
     let schemas = [r#"{"key": "n", "name": "n", "type": "integer"}"#, r#"{"key": "t", "name": "t", "type": "text"}"#]
         .map(|item| schema(&format!(r#"{{"type": "object", "items": [{item}]}}"#)));
     let mut validator = Validator::new(&schemas, RowWriter::of_one(&schemas, 0, RowFormat::Csv)).unwrap();
-    let framing = now(validator.read_file(files, 0, framing, &mut |_| Ok(()))).unwrap();
-    (framing, validator.report, validator.matched, String::from_utf8(validator.sink.output).unwrap())
+    let framing = now(validator.read_file(files, 0, framing)).unwrap();
+    (framing, validator.report, validator.matched, String::from_utf8(files.output.take()).unwrap())
 }
 
 /// The start is long enough for the framing to be told.

@@ -7,6 +7,7 @@ use schemawright_core::input::{Framing, Stream};
 use schemawright_core::payload::Pattern;
 use schemawright_core::payload::{Schema, Validator};
 use schemawright_core::report::{LISTED_VIOLATIONS, Rule};
+use schemawright_core::sheet::{RowFormat, RowWriter};
 
 use crate::{run, run_in_chunks, schema};
 
@@ -308,4 +309,30 @@ fn nested_alternatives_do_not_multiply_the_work() {
 fn two_dashes_in_a_class_are_a_range() {
     let matches = |pattern| ["+", ",", "-", ".", "a"].map(|text| Pattern::new(pattern).unwrap().is_match(text));
     assert_eq!(["[+--]", "[--.]"].map(matches), [[true, true, true, false, false], [false, false, true, true, false]]);
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(3000))]
+
+    /// Long texts are read in blocks, and escapes fall across their edges.
+    #[test]
+    fn long_texts_are_read_skipped_and_written_as_others_do(
+        text in r#"(a{1,70}|é|\\\\|\\\\\\\\|\\"|\\n|\\t|\\/|n){0,30}(|||\\u00e9|\\|"|\\x|\t)(a{1,70}|\\\\|\\"){0,6}"#,
+    ) {
+        let message = format!(r#"{{"a": "{text}", "after": "{}"}}"#, " ".repeat(64));
+        let theirs = message.parse::<serde_json::Value>();
+        let with = |item: &str| [schema(&format!(r#"{{"type": "object", "allowUnknownKeys": true, "items": [{item}]}}"#))];
+        let (stored, ignored) = (with(r#"{"key": "a", "name": "a", "type": "text"}"#), with(r#"{"key": "a", "type": "ignore"}"#));
+        let read = |schemas: &[Schema]| {
+            let mut validator = Validator::new(schemas, RowWriter::of_one(schemas, 0, RowFormat::Csv)).unwrap();
+            let mut stream = Stream::new(Some(Framing::Ndjson));
+            stream.feed(message.as_bytes(), &mut validator);
+            stream.finish(&mut validator);
+            (validator.report.valid == 1).then_some(validator.sink.output)
+        };
+        prop_assert_eq!(read(&ignored).is_some(), theirs.is_ok());
+        let cell = |csv: Vec<u8>| csv::Reader::from_reader(&csv[..]).records().next().unwrap().unwrap()[0].to_owned();
+        let unguarded = read(&stored).map(|csv| cell(csv).trim_start_matches('\'').to_owned());
+        prop_assert_eq!(unguarded.as_deref(), theirs.as_ref().ok().and_then(|it| it["a"].as_str()));
+    }
 }

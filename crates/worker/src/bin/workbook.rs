@@ -2,7 +2,7 @@
 
 use schemawright_formats::archive::{self, ARCHIVE_LIMIT};
 use schemawright_formats::workbook::{self, WORKBOOK_LIMIT};
-use schemawright_worker::{BlobWriter, Call, Job, Pack, Unpack, WorkbookRequest};
+use schemawright_worker::{Call, Job, Pack, Unpack, WorkbookRequest};
 use web_sys::Blob;
 
 fn main() {
@@ -13,11 +13,11 @@ fn main() {
 }
 
 async fn unpack(job: &Unpack, call: &Call) -> Result<(<Unpack as Job>::Output, Option<Blob>), String> {
-    let (writer, mut names, mut sizes) = (BlobWriter::default(), Vec::new(), Vec::new());
+    let (mut names, mut sizes) = (Vec::new(), Vec::new());
     let mut write = |part: usize, bytes: &[u8]| {
         sizes.resize(part + 1, 0.0);
         sizes[part] += f64::from(u32::try_from(bytes.len()).unwrap_or(u32::MAX));
-        writer.write(bytes)
+        call.output.write(bytes)
     };
     match job {
         Unpack::Sheets => {
@@ -30,11 +30,10 @@ async fn unpack(job: &Unpack, call: &Call) -> Result<(<Unpack as Job>::Output, O
             write(names.len() - 1, bytes)
         })?,
     }
-    Ok((names.into_iter().zip(sizes).collect(), Some(writer.finish()?)))
+    Ok((names.into_iter().zip(sizes).collect(), Some(call.output.finish()?)))
 }
 
 async fn pack(job: Pack, call: &Call) -> Result<Blob, String> {
-    let writer = BlobWriter::default();
-    writer.write(&archive::pack(job.names.into_iter().zip(call.heads(ARCHIVE_LIMIT + 1).await?))?)?;
-    writer.finish()
+    call.output.write(&archive::pack(job.names.into_iter().zip(call.heads(ARCHIVE_LIMIT + 1).await?))?)?;
+    call.output.finish()
 }

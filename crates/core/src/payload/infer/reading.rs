@@ -1,11 +1,9 @@
 //! Inference on a whole file, which other threads may share.
 
-use std::ops::Range;
-
 use serde::{Deserialize, Serialize};
 
 use super::Inference;
-use crate::files::{Divisible, Files, Task, do_part, read_shared};
+use crate::files::{Divisible, Files, Stretch, Task, do_part, read_shared};
 use crate::input::{Framing, Stream, Unreadable};
 
 struct Reading<'a> {
@@ -35,6 +33,8 @@ impl Divisible for Reading<'_> {
     /// With the number of its lines.
     type Part = (Inference, u64);
 
+    const PART_LENGTH: u64 = 4;
+
     fn feed(&mut self, bytes: &[u8]) -> Result<(), String> {
         self.stream.feed(bytes, self.inference);
         Ok(())
@@ -60,10 +60,10 @@ impl Divisible for Reading<'_> {
 }
 
 impl SamplesTask {
-    pub async fn run(self, range: Range<u64>, files: &impl Files) -> Option<Vec<u8>> {
+    pub async fn run(self, stretch: Stretch, files: &impl Files) -> Option<Vec<u8>> {
         let reading =
             Reading { inference: &mut Inference::default(), stream: Stream::resumed(self.0), framing: self.0 };
-        do_part(reading, range, files, |Reading { inference, mut stream, .. }| {
+        do_part(reading, stretch, files, |Reading { inference, mut stream, .. }| {
             inference.evidence.is_complete().then(|| (std::mem::take(inference), stream.pass(0)))
         })
         .await

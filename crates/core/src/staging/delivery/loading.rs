@@ -1,6 +1,6 @@
 //! The pass over one file that checks its rows and enters them in a ledger. Other threads may share it.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
 
@@ -8,7 +8,7 @@ use super::checker::{Checker, Seen};
 use super::ledger::Ledger;
 use super::plan::{self, Plan};
 use super::{Opened, Staging};
-use crate::files::{Divisible, Files, Task, do_part, read_shared};
+use crate::files::{Divisible, Files, Stretch, Task, do_part, read_shared};
 use crate::model::Model;
 use crate::tabular::{Bookmark, Conventions, Delimited, Reader};
 use crate::text;
@@ -73,6 +73,8 @@ impl<'a> Loading<'a> {
 impl Divisible for Loading<'_> {
     type Part = Part;
 
+    const PART_LENGTH: u64 = 1;
+
     fn feed(&mut self, bytes: &[u8]) -> Result<(), String> {
         self.enter(bytes, false)
     }
@@ -105,7 +107,7 @@ impl Divisible for Loading<'_> {
 }
 
 impl RowsTask {
-    pub async fn run(self, range: Range<u64>, files: &impl Files) -> Option<Vec<u8>> {
+    pub async fn run(self, stretch: Stretch, files: &impl Files) -> Option<Vec<u8>> {
         let Self { entity: (written, entity), opened, conventions, start } = self;
         let model = text::read(&written).file?.into_model()?;
         let (model, plan) = (model.staging()?, &plan::compile(model.staging()?).ok()?.0.swap_remove(entity));
@@ -114,7 +116,7 @@ impl RowsTask {
             reader: Reader::resumed(opened.layout.clone(), &start),
             ..Loading::new((model, entity), plan, &opened, Some(conventions), &mut ledger)
         };
-        do_part(loading, range, files, |Loading { reader, checker, ledger, .. }| {
+        do_part(loading, stretch, files, |Loading { reader, checker, ledger, .. }| {
             // Only the leader may choose the encoding, from the first bytes that tell it.
             let end = reader.bookmark().filter(|end| end.encoding == start.encoding)?;
             Some(Part { ledger: std::mem::take(ledger), seen: checker.seen, end })

@@ -25,6 +25,8 @@ pub struct Blobs<'a>(pub &'a Call);
     reason = "JavaScript counts bytes in floats"
 )]
 impl Files for Blobs<'_> {
+    type Written = Blob;
+
     async fn read(&self, index: usize, range: Range<u64>, take: Taker<'_>) -> Result<(), String> {
         let (Self(call), size) = (self, |blobs: &[Blob]| blobs.iter().map(Blob::size).sum::<f64>());
         let (blob, start) = (&call.blobs[index], range.start as f64);
@@ -64,14 +66,25 @@ impl Files for Blobs<'_> {
         self.0.progress(1.0);
     }
 
+    fn write(&self, bytes: &[u8]) -> Result<(), String> {
+        self.0.output.write(bytes)
+    }
+
+    fn append(&self, written: Blob) -> Result<(), String> {
+        self.0.output.append(&written)
+    }
+
     fn team(&self, index: usize) -> Option<Team> {
         Some(Team::new(self.0.blobs[index].size() as u64, cores()))
     }
 
-    fn delegate(&self, helper: usize, index: usize, errand: String) -> impl Future<Output = Option<Vec<u8>>> {
+    fn delegate(&self, helper: usize, index: usize, errand: String) -> impl Future<Output = Option<(Vec<u8>, Blob)>> {
         let pending =
             Pending::start(Worker::Helper(helper), Help(errand).into_request(), &Array::of1(&self.0.blobs[index]));
-        async { Some(pending.finish(&|_| ()).await.ok()?.1.dyn_into::<Uint8Array>().ok()?.to_vec()) }
+        async {
+            let answer: Array = pending.finish(&|_| ()).await.ok()?.1.dyn_into().ok()?;
+            Some((answer.get(0).dyn_into::<Uint8Array>().ok()?.to_vec(), answer.get(1).dyn_into().ok()?))
+        }
     }
 }
 

@@ -11,15 +11,13 @@ use schemawright_core::sheet::Room;
 use schemawright_core::sheet::RowWriter;
 use schemawright_core::text::{self, File, Problem};
 use schemawright_worker::{
-    BlobWriter, Call, Check, Compare, Decode, Infer, Inferred, Outcome, Preview, Publish, Retyped, Reverse, Stored,
-    Surroundings, Trial, Try, WriteRows,
+    Call, Check, Compare, Decode, Infer, Inferred, Outcome, Preview, Publish, Retyped, Reverse, Stored, Surroundings,
+    Trial, Try, WriteRows,
 };
 use web_sys::Blob;
 
 use crate::blobs::Blobs;
 use crate::sheets::Sheets;
-
-const BLOB_PART: usize = 1 << 20;
 
 pub fn check(job: &Check) -> Vec<Problem> {
     let top = Path::default();
@@ -87,36 +85,28 @@ pub async fn infer(job: &Infer, call: &Call) -> Outcome<Infer> {
 }
 
 pub async fn try_out(job: &Try, call: &Call) -> Outcome<Try> {
-    let (validator, framings) = run(job, call, Sheets::new, |_| Ok(())).await?;
+    let (validator, framings) = run(job, call, Sheets::new).await?;
     let sheets = validator.sink.filled.into_iter().zip(validator.matched);
     let sheets = sheets.map(|((schema, sheet), matched)| Stored { schema, matched, sheet: sheet.into() }).collect();
     Ok(Trial { report: validator.report, framings, sheets, is_capped: validator.sink.is_capped })
 }
 
 pub async fn write_rows(job: &WriteRows, call: &Call) -> Result<Blob, String> {
-    let blob = BlobWriter::default();
-    let drain = |writer: &mut RowWriter| match writer.output.len() {
-        ..BLOB_PART => Ok(()),
-        _ => blob.write(writer.output.drain(..).as_slice()),
-    };
-    let (validator, _) =
-        run(&job.trial, call, |schemas| RowWriter::of_one(schemas, job.schema, job.format), drain).await?;
-    blob.write(&validator.sink.output)?;
-    blob.finish()
+    run(&job.trial, call, |schemas| RowWriter::of_one(schemas, job.schema, job.format)).await?;
+    call.output.finish()
 }
 
 async fn run<S: RowSink>(
     job: &Try,
     call: &Call,
     sink: impl FnOnce(&[Schema]) -> S,
-    mut drain: impl FnMut(&mut S) -> Result<(), String>,
 ) -> Result<(Validator<S>, Vec<Framing>), String> {
     let schemas: Vec<Schema> = job.schemas.iter().map(|text| schema(text)).collect::<Result<_, _>>()?;
     let mut validator = Validator::new(&schemas, sink(&schemas))?;
     let mut framings = Vec::new();
     for (index, name) in job.files.iter().enumerate() {
         validator.file = (job.files.len() > 1).then(|| name.clone());
-        framings.push(validator.read_file(&Blobs(call), index, job.framing, &mut drain).await?);
+        framings.push(validator.read_file(&Blobs(call), index, job.framing).await?);
     }
     Ok((validator, framings))
 }

@@ -5,6 +5,7 @@ mod exchange;
 mod jobs;
 mod sheets;
 mod staging;
+mod warm_up;
 
 use schemawright_core::files::run_errand;
 use schemawright_core::text::complete;
@@ -12,7 +13,7 @@ use schemawright_formats::link;
 use schemawright_worker::{
     Arrange, Call, Check, Compare, Complete, Decode, Deliver, Export, Help, Import, Infer, InferStaging, Preview,
     Publish, Receive, Recognise, Request, Retyped, Reverse, Separate, Share, ShowPeriods, ShowRows, Survey, Try,
-    WriteDelivered, WriteRows,
+    WarmUp, WriteDelivered, WriteRows,
 };
 
 use self::blobs::Blobs;
@@ -24,6 +25,7 @@ fn main() {
 async fn answer(request: Request, call: &Call) {
     match request {
         Request::Check(job) => call.reply::<Check>(&Ok(jobs::check(&job))),
+        Request::WarmUp(_) => call.reply::<WarmUp>(&warm_up::warm_up(call).await.ok_or_else(String::new)),
         Request::Separate(Separate(text)) => call.reply::<Separate>(&Ok(jobs::separate(&text))),
         Request::Arrange(Arrange(outline)) => call.reply::<Arrange>(&Ok((outline.clone(), outline.boxes()))),
         Request::Complete(job) => call.reply::<Complete>(&Ok(complete(&job.before_cursor))),

@@ -9,7 +9,7 @@ use schemawright_core::staging::{self, Inferred};
 use schemawright_core::text;
 use schemawright_formats::delivered_rows;
 use schemawright_worker::{
-    BlobWriter, Call, Deliver, InferStaging, InferredStaging, Outcome, ShowPeriods, ShowRows, Survey, WriteDelivered,
+    Call, Deliver, InferStaging, InferredStaging, Outcome, ShowPeriods, ShowRows, Survey, WriteDelivered,
 };
 use web_sys::Blob;
 
@@ -41,9 +41,9 @@ pub async fn periods(job: ShowPeriods, call: &Call) -> Outcome<ShowPeriods> {
 }
 
 pub async fn write(job: &WriteDelivered, call: &Call) -> Result<Blob, String> {
-    let (delivery, blob) = (again(&job.delivery, call).await?, BlobWriter::default());
-    delivered_rows::write(&delivery, job.rows, job.format, &Blobs(call), &mut |bytes| blob.write(bytes)).await?;
-    blob.finish()
+    let delivery = again(&job.delivery, call).await?;
+    delivered_rows::write(&delivery, job.rows, job.format, &Blobs(call), &mut |bytes| call.output.write(bytes)).await?;
+    call.output.finish()
 }
 
 pub async fn infer(InferStaging(sources): &InferStaging, call: &Call) -> Result<InferredStaging, Stop> {
