@@ -24,6 +24,15 @@ export function script(count) {
   return Array.from({ length: count }, table).join("");
 }
 
+/** In the page: the boxes and the lines. From afar, one path has many. */
+const countDrawn = () =>
+  [".body", ".line > path"].map((selector) =>
+    [...document.querySelectorAll(`.lower ${selector}`)].reduce(
+      (sum, it) => sum + (it.getAttribute("d")?.match(/M/g)?.length ?? 1),
+      0,
+    ),
+  );
+
 /** Accepts the preview as soon as it is there, and ends with the first frame that has the drawing.
  * @type {(page: import("./race.mjs").Page, file: string) => Promise<import("./race.mjs").Timing>} */
 async function timeDrawing(page, file) {
@@ -37,7 +46,22 @@ async function timeDrawing(page, file) {
     accept.click();
     await drawn;
     await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-    return [".box", ".line"].map((it) => document.querySelectorAll(`.lower ${it}`).length);
+    return [];
+  });
+}
+
+/** From a click on the link to the diagram, which lays it out anew, to the first frame with the drawing.
+ * @type {(page: import("./race.mjs").Page) => Promise<number>} */
+async function timeLayout(page) {
+  const link = (/** @type {string} */ name) => page.getByRole("navigation").getByRole("link", { name, exact: true });
+  await link("Problems").click();
+  await page.waitForTimeout(1500);
+  return link("Diagram").evaluate(async (/** @type {HTMLElement} */ link) => {
+    const start = performance.now();
+    link.click();
+    while (!document.querySelector(".box")) await new Promise(requestAnimationFrame);
+    await new Promise((resolve) => setTimeout(resolve));
+    return performance.now() - start;
   });
 }
 
@@ -69,6 +93,7 @@ export async function diagram({ browser, url, folder }) {
     "Studio",
     "erd-editor",
     "Ratio",
+    "Layout and drawing",
     "elkjs",
     "Ratio",
     "Panning all",
@@ -86,7 +111,12 @@ export async function diagram({ browser, url, folder }) {
     const elk = await preparePeer(third, "bench/peers/elk.mjs", file, targets);
     await page.goto(`${url}?show=diagram`);
     const peer = await preparePeer(other, "bench/peers/erd.mjs", file);
-    const [theirs, layout, ours] = await race([peer, elk, () => timeDrawing(page, file)]);
+    const [theirs, layout, ours, ourLayout] = await race([
+      peer,
+      elk,
+      async () => ({ ...(await timeDrawing(page, file)), counts: await page.evaluate(countDrawn) }),
+      async () => ({ milliseconds: await timeLayout(page), counts: await page.evaluate(countDrawn) }),
+    ]);
     await Promise.all([other.close(), third.close()]);
     const middle = { x: 750, y: 400 };
     const all = await frames(page, middle, "middle");
@@ -101,8 +131,9 @@ export async function diagram({ browser, url, folder }) {
       ours,
       theirs,
       ratio([theirs], ours),
+      ourLayout,
       layout,
-      ratio([layout], ours),
+      ratio([layout], ourLayout),
       all,
       await frames(page, middle, "middle"),
       dragging,

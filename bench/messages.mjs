@@ -44,12 +44,16 @@ const andBack = (page, time) => async () => {
   return timing;
 };
 
+/** @type {(page: import("./race.mjs").Page, data: string) => Promise<import("./race.mjs").Timing>} */
+const timeValidation = (page, data) =>
+  timeStudio(page, "Data files", data, "[role=status]", /(\d+) records.* (\d+) invalid/);
+
 /** @type {(track: Track) => Promise<void>} */
 export async function messages(track) {
   printHeadings("Messages", "Studio", ...PEERS, "Ratio", "Command line", "Node and Ajv", "Ratio");
   for await (const { name, model, data, schema, context } of eachWorkload(track, 50)) {
     const page = await openModel(context, track.url, model);
-    const studio = () => timeStudio(page, "Data files", data, "[role=status]", /(\d+) records.* (\d+) invalid/);
+    const studio = () => timeValidation(page, data);
     const peers = PEERS.map(async (peer) =>
       preparePeer(await context.newPage(), "bench/peers/validators.mjs", data, peer, schema),
     );
@@ -103,5 +107,34 @@ export async function inference(track) {
       await preparePeer(await context.newPage(), "bench/peers/quicktype.mjs", data),
     ]);
     printRow(name, ours, theirs, ratio([theirs], ours));
+  }
+}
+
+/** The first file in a new browser, with a second for choosing it.
+ * @type {(track: Track) => Promise<void>} */
+export async function first(track) {
+  printHeadings("The first file", "Studio", ...PEERS, "Ratio");
+  for await (const { name, model, data, schema } of eachWorkload(track, 50)) {
+    /** @type {(time: (context: import("@playwright/test").BrowserContext) => Promise<import("./race.mjs").Timing>) => () => Promise<import("./race.mjs").Timing>} */
+    const anew = (time) => async () => {
+      const context = await track.browser.newContext();
+      return time(context).finally(() => context.close());
+    };
+    const studio = anew(async (context) => {
+      const page = await openModel(context, track.url, model);
+      await Promise.all([page.waitForEvent("filechooser"), page.getByLabel("Data files").press("Space")]);
+      await page.waitForTimeout(1000);
+      return timeValidation(page, data);
+    });
+    const peers = PEERS.map((peer) =>
+      anew(async (context) => {
+        const page = await context.newPage();
+        const time = await preparePeer(page, "bench/peers/validators.mjs", data, peer, schema);
+        await page.waitForTimeout(1000);
+        return time();
+      }),
+    );
+    const [ours, ...theirs] = await race([studio, ...peers]);
+    printRow(name, ours, ...theirs, ratio(theirs, ours));
   }
 }

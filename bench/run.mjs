@@ -1,5 +1,5 @@
 // Times the studio and its peers on the same files in the same browser, from choosing the file to the result.
-// Usage: ./dev bench [messages] [rows] [inference] [deliveries] [sql] [diagram] [editor] [growth] [memory]
+// Usage: ./dev bench [messages] [first] [rows] [inference] [deliveries] [sql] [diagram] [editor] [growth] [memory]
 
 import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
@@ -11,10 +11,10 @@ import { diagram } from "./diagram.mjs";
 import { editor } from "./editor.mjs";
 import { growth } from "./growth.mjs";
 import { memory } from "./memory.mjs";
-import { inference, messages, rows } from "./messages.mjs";
+import { first, inference, messages, rows } from "./messages.mjs";
 import { sql } from "./sql.mjs";
 
-const BENCHES = { messages, rows, inference, deliveries, sql, diagram, editor, growth, memory };
+const BENCHES = { messages, first, rows, inference, deliveries, sql, diagram, editor, growth, memory };
 
 const chosen = process.argv.slice(2);
 const [site, browser] = [await serve(), await chromium.launch(launchOptions)];

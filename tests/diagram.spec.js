@@ -118,8 +118,9 @@ test("a large diagram is laid out by the worker, with no box on another", async 
     primaryKey: ["id"],
     relations: at ? [{ from: ["id"], table: `t${at >> 1}`, to: ["id"] }] : [],
   });
-  await openAt(studio, "Diagram", { schemawright: 1, name: "Large", models: Array.from({ length: 200 }, table) });
-  const boxes = studio.page.locator(".lower .box");
-  await expect(boxes).toHaveCount(200);
-  expect(new Set(await boxes.evaluateAll((all) => all.map((it) => it.getAttribute("transform")))).size).toBe(200);
+  await openAt(studio, "Diagram", { schemawright: 1, name: "Large", models: Array.from({ length: 400 }, table) });
+  await studio.field("Go to a model").waitFor();
+  await studio.page.getByRole("application").press("-");
+  const corners = (all) => all.flatMap((it) => it.getAttribute("d")?.match(/M[^h]+/g) ?? []);
+  await expect.poll(async () => new Set(await studio.page.locator(".lower .body").evaluateAll(corners)).size).toBe(400);
 });

@@ -118,14 +118,17 @@ test("pasted SQL is recognised", async ({ studio }) => {
   await expect(studio.page.getByRole("heading", { level: 1 })).toHaveText("<b>");
 });
 
-test("locking brings its own field, which the rows that are there get too", async ({ studio }) => {
+test("locking and logical delete bring their own fields, which the rows that are there get too", async ({ studio }) => {
   await studio.openExample();
   await studio.goTo("sites");
   await studio.tab("Behaviour");
   await studio.page.getByRole("checkbox", { name: "Optimistic locking" }).check();
   await studio.click("Add a version field");
+  await studio.page.getByRole("checkbox", { name: "Logical delete" }).check();
+  await studio.click("Add a delete field");
   await studio.save();
   await studio.page.getByRole("link", { name: "History" }).click();
   await studio.tab("Migration");
   await expect(studio.page.locator(".code")).toContainText('ADD COLUMN "version" integer NOT NULL DEFAULT 1');
+  await expect(studio.page.locator(".code")).toContainText('ADD COLUMN "deleted_at" timestamp;');
 });

@@ -104,7 +104,8 @@ test("the workers start while a file is chosen, and helpers write their share of
   const [chooser] = await Promise.all([studio.page.waitForEvent("filechooser"), studio.field("To CSV").press("Space")]);
   const threads = Math.min(4, await studio.page.evaluate("navigator.hardwareConcurrency"));
   await expect.poll(() => studio.page.workers().length).toBe(threads);
-  const fill = (text) => Array.from({ length: 40_000 }, (_, serial) => text.replaceAll("9007199254740993", serial)).join("");
+  const fill = (text) =>
+    Array.from({ length: 40_000 }, (_, serial) => text.replaceAll("9007199254740993", serial)).join("");
   const csv = await studio.download(() => chooser.setFiles(file("many.ndjson", fill(read("examples/boiler.ndjson")))));
   const few = await studio.download(() => studio.field("To CSV").setInputFiles("examples/boiler.ndjson"));
   const header = few.slice(0, few.indexOf("\n") + 1);

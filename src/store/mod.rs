@@ -188,9 +188,12 @@ impl Store {
     }
 
     fn change<T>(self, change: impl FnOnce(&mut Workspace) -> T) -> T {
-        let result = self.apply(change);
+        let (mut pace, result) = (Pace::start(), self.apply(change));
         if self.workspace.read_untracked().has_unstored() {
-            spawn_local(self.flush());
+            spawn_local(async move {
+                pace.breathe().await;
+                self.flush().await;
+            });
         }
         result
     }

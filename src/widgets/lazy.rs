@@ -33,6 +33,8 @@ pub fn when_loaded<T: Copy + Send + Sync + 'static>(
     let (loaded, draw) = (RwSignal::new(None), StoredValue::new_local(Some(draw)));
     let mut pace = Pace::start();
     spawn_owned(async move {
+        // To start a fetch can take a while too.
+        pace.breathe().await;
         let views = load.await;
         // The views that waited for one part are drawn in a task each, since code is slow the first time that it runs.
         pace.breathe().await;

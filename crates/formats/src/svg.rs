@@ -16,6 +16,7 @@ const COLUMNS: usize = 33;
 /// What can be read at some distance.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Sight {
+    /// See [`shapes`].
     Shapes,
     Titles,
     All,
@@ -24,13 +25,7 @@ pub enum Sight {
 pub fn document(drawing: &Drawing) -> String {
     let Rect { x, y, width, height } = drawing.bounds();
     let lines = drawing.diagram.edges.iter().zip(&drawing.lines).map(|(edge, corners)| line(edge, corners, Sight::All));
-    let boxes = drawing
-        .diagram
-        .nodes
-        .iter()
-        .zip(&drawing.boxes)
-        .enumerate()
-        .map(|(index, (node, at))| boxed(index, node, *at, Sight::All));
+    let boxes = drawing.diagram.nodes.iter().zip(&drawing.boxes).map(|(node, at)| boxed(node, *at, Sight::All));
     format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="{x} {y} {width} {height}" width="{width}" height="{height}" fill="#1c212b">
 <rect x="{x}" y="{y}" width="{width}" height="{height}" fill="#fff"/>
@@ -41,10 +36,41 @@ pub fn document(drawing: &Drawing) -> String {
     )
 }
 
-pub fn boxed(index: usize, node: &Node, Rect { x, y, height, .. }: Rect, sight: Sight) -> String {
+/// Boxes and lines from afar. Those that look alike share elements, since a browser is slow to style thousands.
+pub fn shapes<'a>(
+    boxes: impl Iterator<Item = (&'a Node, Rect)>,
+    lines: impl Iterator<Item = (&'a Edge, &'a [Point])>,
+) -> String {
+    /// Few enough for the browser to pass over most elements as it paints a tile.
+    const SHARING: usize = 32;
+    let (mut lines, mut boxes): (Vec<_>, Vec<_>) = (lines.filter(|(_, it)| it.len() > 1).collect(), boxes.collect());
+    let look = |edge: &Edge| (edge.counts.is_some(), edge.is_enforced);
+    lines.sort_by_key(|&(edge, corners)| (look(edge), corners[0]));
+    boxes.sort_by_key(|&(node, at)| (<&str>::from(node.kind), at.x));
+    let lines = lines.chunk_by(|one, other| look(one.0) == look(other.0)).flat_map(|alike| alike.chunks(SHARING));
+    let lines = lines.map(|some| stroked(some[0].0, &String::from_iter(some.iter().map(|(_, it)| rounded(it, 0))), ""));
+    let boxes = boxes.chunk_by(|one, other| one.0.kind == other.0.kind).flat_map(|alike| alike.chunks(SHARING));
+    let boxes = boxes.map(|some| {
+        let bodies = rectangles(some.iter().map(|&(_, at)| at));
+        let heads = rectangles(some.iter().map(|&(_, at)| Rect { height: HEAD, ..at }));
+        let kind = <&str>::from(some[0].0.kind);
+        format!(r#"<g class="box {kind}"><path class="body" d="{bodies}"/><path class="head" d="{heads}"/></g>"#)
+    });
+    lines.chain(boxes).collect()
+}
+
+/// As the data of a path.
+pub fn rectangles(all: impl IntoIterator<Item = Rect>) -> String {
+    all.into_iter().fold(String::new(), |mut path, Rect { x, y, width, height }| {
+        write!(path, "M{x} {y}h{width}v{height}H{x}z").ok();
+        path
+    })
+}
+
+pub fn boxed(node: &Node, Rect { x, y, height, .. }: Rect, sight: Sight) -> String {
     let (kind, colour) = (<&str>::from(node.kind), colour(node.kind));
     let mut svg = format!(
-        r##"<g class="box {kind}" data-box="{index}" transform="translate({x} {y})"><rect class="body" width="{WIDTH}" height="{height}" rx="6" fill="#fff" stroke="{OUTLINE}"/><rect class="head" width="{WIDTH}" height="{HEAD}" rx="6" fill="{colour}" fill-opacity=".16"/>"##
+        r##"<g class="box {kind}" transform="translate({x} {y})"><rect class="body" width="{WIDTH}" height="{height}" rx="6" fill="#fff" stroke="{OUTLINE}"/><rect class="head" width="{WIDTH}" height="{HEAD}" rx="6" fill="{colour}" fill-opacity=".16"/>"##
     );
     let (size, fits) = if sight == Sight::All { (13, 29 - node.tag.len()) } else { (24, 16) };
     if sight > Sight::Shapes {
@@ -82,16 +108,19 @@ fn row(number: usize, Row { name, type_name, is_key, is_reference, is_mandatory 
 /// A relation has crow's feet, and is dashed unless it is enforced. A flow of data has an arrow.
 pub fn line(edge: &Edge, corners: &[Point], sight: Sight) -> String {
     let (&[first, second, ..], &[.., last_but_one, last]) = (corners, corners) else { return String::new() };
-    let (class, colour) = if edge.counts.is_some() { ("relation", "#7d8799") } else { ("flow", "#14734f") };
-    let (dashes, [from, to]) = (if edge.is_enforced { "none" } else { "5 4" }, edge.ends.map(|it| it.node));
     let ends = match edge.counts.filter(|_| sight == Sight::All) {
         Some([near, far]) => end(first, second, Some(near)) + &end(last, last_but_one, Some(far)),
         None if edge.counts.is_none() => end(last, last_but_one, None),
         None => String::new(),
     };
-    let path = rounded(corners, if sight == Sight::Shapes { 0 } else { 7 });
+    stroked(edge, &rounded(corners, 7), &ends)
+}
+
+fn stroked(edge: &Edge, path: &str, ends: &str) -> String {
+    let (class, colour) = if edge.counts.is_some() { ("relation", "#7d8799") } else { ("flow", "#14734f") };
+    let dashes = if edge.is_enforced { "none" } else { "5 4" };
     format!(
-        r#"<g class="line {class}" data-ends="{from} {to}" fill="none" stroke="{colour}" stroke-width="1.3"><path d="{path}" stroke-dasharray="{dashes}"/>{ends}</g>"#
+        r#"<g class="line {class}" fill="none" stroke="{colour}" stroke-width="1.3"><path d="{path}" stroke-dasharray="{dashes}"/>{ends}</g>"#
     )
 }
 

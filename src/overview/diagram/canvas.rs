@@ -85,9 +85,12 @@ fn in_view(drawing: &Drawing, window: Rect, sight: Sight) -> String {
         .iter()
         .zip(&drawing.lines)
         .filter(|(_, it)| Rect::around(it.iter().copied()).grown(8).overlaps(window));
-    let boxes = drawing.boxes.iter().enumerate().filter(|(_, at)| at.overlaps(window));
+    let boxes = drawing.diagram.nodes.iter().zip(drawing.boxes.iter().copied()).filter(|(_, at)| at.overlaps(window));
+    if sight == Sight::Shapes {
+        return svg::shapes(boxes, lines.map(|(edge, corners)| (edge, &corners[..])));
+    }
     let lines = lines.map(|(edge, corners)| svg::line(edge, corners, sight));
-    lines.chain(boxes.map(|(node, at)| svg::boxed(node, &drawing.diagram.nodes[node], *at, sight))).collect()
+    lines.chain(boxes.map(|(node, at)| svg::boxed(node, at, sight))).collect()
 }
 
 /// A box's outline and lines, and the outlines of its neighbours.
@@ -107,7 +110,7 @@ fn moving(drawing: &Drawing, node: usize, to: Rect, sight: Sight) -> String {
     [outline("left", from)]
         .into_iter()
         .chain(lines)
-        .chain([svg::boxed(node, moved, to, sight), outline("chosen", to)])
+        .chain([svg::boxed(moved, to, sight), outline("chosen", to)])
         .collect()
 }
 

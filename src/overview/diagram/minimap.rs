@@ -1,9 +1,8 @@
 //! The whole drawing in small, with the part that is in view. Pressing on it goes there.
 
-use std::fmt::Write;
-
 use leptos::prelude::*;
 use schemawright_core::diagram::Rect;
+use schemawright_formats::svg::rectangles;
 use web_sys::PointerEvent;
 
 use super::Board;
@@ -37,15 +36,8 @@ pub(super) fn Minimap(board: Board) -> impl IntoView {
     let [width, height] = SIZE.map(rounded);
     view! {
         <div class="minimap" class:needless=is_needless aria-hidden="true" on:pointerdown=go on:pointermove=go>
-            <svg width=width height=height viewBox=view_box><path d=move || path(&board.drawing.read().boxes) /></svg>
-            <svg width=width height=height viewBox=view_box class="in-view"><path d=move || path(&[board.camera.get().visible()]) /></svg>
+            <svg width=width height=height viewBox=view_box><path d=move || rectangles(board.drawing.read().boxes.iter().copied()) /></svg>
+            <svg width=width height=height viewBox=view_box class="in-view"><path d=move || rectangles([board.camera.get().visible()]) /></svg>
         </div>
     }
-}
-
-fn path(boxes: &[Rect]) -> String {
-    boxes.iter().fold(String::new(), |mut path, Rect { x, y, width, height }| {
-        write!(path, "M{x} {y}h{width}v{height}H{x}z").ok();
-        path
-    })
 }

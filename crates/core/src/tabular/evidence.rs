@@ -85,7 +85,14 @@ impl Evidence {
     }
 
     fn observe_date(&mut self, text: &str) {
-        let readings = [DateOrder::DayFirst, DateOrder::MonthFirst].map(|it| Moment::parse(text, Some(it)).ok());
+        let read = |order| Moment::parse(text, Some(order)).ok();
+        // Most dates need one reading at most: only a day is over 12, and one example of a doubt is enough.
+        let readings = match Moment::leading_numbers(text) {
+            Some([13.., _]) => [read(DateOrder::DayFirst), None],
+            Some([_, 13..]) => [None, read(DateOrder::MonthFirst)],
+            Some(_) if self.dates.1.is_some() => return,
+            _ => [read(DateOrder::DayFirst), read(DateOrder::MonthFirst)],
+        };
         self.has_other_dates |= readings != [None, None];
         self.has_day_numbers |= readings == [None, None] && day_number(text).is_some();
         self.dates.cast(text, readings);

@@ -70,6 +70,13 @@ impl Moment {
         Some(format!("{year:04}-{month:02}-{day:02} {clock}").trim_end().to_owned())
     }
 
+    /// The day and the month of a date such as 03/04/2031, in the order in which they stand.
+    #[inline]
+    pub fn leading_numbers(text: &str) -> Option<[u8; 2]> {
+        let [.., m1, m2, _, d1, d2] = reordered(text, DateOrder::DayFirst)?;
+        Some([[d1, d2], [m1, m2]].map(|[tens, ones]| (tens - b'0') * 10 + (ones - b'0')))
+    }
+
     /// A time of day, on the first day of 2000.
     pub fn parse_clock(text: &str) -> Result<Self, TimeError> {
         Self::at("2000-01-01T".to_owned(), text.trim())
