@@ -21,7 +21,7 @@ pub fn listen() {
     // The file itself needs the cores.
     let stop = move || running.write_value().take().iter().for_each(AbortHandle::abort);
     window_event_listener(ev::click, move |event| {
-        browser::closest(&event, "input[type=file]").map(|_| start());
+        browser::closest(&event, "input[type=file]").is_some().then(start);
     });
     window_event_listener(ev::dragenter, move |event| {
         files::is_dragging_files(&event).then(start);

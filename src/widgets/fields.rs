@@ -93,19 +93,19 @@ pub fn Switch(label: &'static str, checked: RwSignal<bool>) -> impl IntoView {
 
 /// A drop-down list of values, each with a label of its own.
 #[component]
-pub fn Choice<T: Copy + PartialEq + Send + Sync + 'static>(
+pub fn Choice<T: Clone + PartialEq + Send + Sync + 'static>(
     options: Vec<(T, String)>,
     #[prop(into)] value: Signal<T>,
     #[prop(into)] on_change: Callback<T>,
 ) -> impl IntoView {
     let list = options.iter().map(|(option, label)| {
-        let option = *option;
+        let option = option.clone();
         view! { <option prop:selected=move || value.get() == option>{label.clone()}</option> }
     });
     let list = list.collect_view();
     let choose = move |event| {
         let index = usize::try_from(event_target::<HtmlSelectElement>(&event).selected_index());
-        index.ok().and_then(|index| options.get(index)).inspect(|&&(option, _)| on_change.run(option));
+        index.ok().and_then(|index| options.get(index)).inspect(|(option, _)| on_change.run(option.clone()));
     };
     view! { <select on:change=choose>{list}</select> }
 }

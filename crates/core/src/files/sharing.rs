@@ -15,8 +15,8 @@ pub(crate) trait Divisible {
     /// What such a thread has found.
     type Part: Serialize + DeserializeOwned;
 
-    /// In multiples of the team's. To start on a part costs a browser some milliseconds, so parts are long where little is found.
-    const PART_LENGTH: u64;
+    /// Whether a part's findings are small whatever its length.
+    const FINDS_LITTLE: bool;
 
     fn feed(&mut self, bytes: &[u8]) -> Result<(), String>;
 
@@ -40,8 +40,10 @@ pub struct Team {
     pub size: u64,
     /// With the leader.
     pub threads: usize,
-    /// The bytes of a short part.
+    /// The most bytes of a part.
     pub part: u64,
+    /// The same where little is found.
+    pub long_part: u64,
 }
 
 impl Team {
@@ -51,7 +53,7 @@ impl Team {
     pub const PART: u64 = 8 << 20;
 
     pub fn new(size: u64, cores: usize) -> Self {
-        Self { size, threads: cores.clamp(1, Self::THREADS), part: Self::PART }
+        Self { size, threads: cores.clamp(1, Self::THREADS), part: Self::PART, long_part: Self::PART }
     }
 
     /// The leader alone reads so much of the start, which shows how the file is written.
@@ -62,7 +64,7 @@ impl Team {
     /// The first part has the opening too. The leader reads the end of the last, which may hold notes.
     fn parts(self, length: u64) -> Vec<Stretch> {
         let (start, rest) = (self.opening(), self.size - self.opening());
-        let count = rest.div_ceil(length * self.part).next_multiple_of(self.threads as u64);
+        let count = rest.div_ceil(length).next_multiple_of(self.threads as u64);
         let cut = |number: u64| if number == 0 { 0 } else { start + rest * number / count };
         let part = |number| Stretch {
             range: cut(number)..cut(number + 1),
@@ -76,7 +78,7 @@ pub(crate) async fn read_shared<R: Divisible>(reading: &mut R, files: &impl File
     let Some(team) = files.team(index).filter(|team| team.size > team.part) else {
         return files.read_all(index, WHOLE, |bytes| reading.feed(bytes)).await;
     };
-    let parts = team.parts(R::PART_LENGTH);
+    let parts = team.parts(if R::FINDS_LITTLE { team.long_part } else { team.part });
     let mut errands: Vec<_> = parts.iter().map(|_| None).collect();
     // Each helper gets its next part as soon as the reading can say how to go on.
     let send_after = |current: usize, reading: &mut R, errands: &mut [Option<_>]| {

@@ -62,7 +62,7 @@ impl<S: RowSink> Validator<S> {
 impl<S: RowSink, F: Files> Divisible for Reading<'_, S, F> {
     type Part = Part;
 
-    const PART_LENGTH: u64 = 4;
+    const FINDS_LITTLE: bool = true;
 
     fn feed(&mut self, bytes: &[u8]) -> Result<(), String> {
         self.stream.feed(bytes, self.validator);

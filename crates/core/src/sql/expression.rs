@@ -140,9 +140,10 @@ impl Expression {
         match self {
             Self::Boolean(boolean) => Some(if *boolean { "true" } else { "false" }),
             Self::Number(text) | Self::Text(text) => Some(text),
-            Self::Cast(inner, FieldType::Decimal(None) | FieldType::Double) if matches!(**inner, Self::Number(_)) => {
-                inner.constant()
-            }
+            Self::Cast(inner, to) if to.has_fractions() => match &**inner {
+                Self::Number(digits) if digits.parse::<i64>().is_ok() => Some(digits),
+                _ => None,
+            },
             _ => None,
         }
     }

@@ -152,7 +152,7 @@ impl StagingEntity {
         }
         for (index, BusinessField { source, name, field_type }) in business.fields.iter().enumerate() {
             let staged = &self.fields[*source];
-            if !field_type.holds_all(staged.field_type) {
+            if !field_type.holds_all_where(6, staged.field_type) {
                 let message = format!(
                     "{name} is {field_type} in the warehouse, which does not hold every {}. Stage it as that, or map a computed field.",
                     staged.field_type

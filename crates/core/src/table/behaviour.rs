@@ -109,7 +109,8 @@ impl Table {
     pub fn add_delete_field(&mut self) {
         let name = crate::project::unused_name("deleted_at", |name| self.field_like(name).is_some());
         let field = Field::new(&name, super::FieldType::Timestamp(None));
-        self.logical_delete = Some(LogicalDelete::on(&field));
+        let deleting = self.logical_delete.get_or_insert_default();
+        (deleting.field, deleting.deleted, deleting.not_deleted) = (name, None, None);
         self.fields.push(field);
     }
 

@@ -138,6 +138,11 @@ impl FieldType {
 
     /// Whether each value of `other` is one of this type too, and stays what it was.
     pub fn holds_all(self, other: Self) -> bool {
+        self.holds_all_where(9, other)
+    }
+
+    /// The same in an engine that keeps `usual_decimals` of a second for a type that states none.
+    pub fn holds_all_where(self, usual_decimals: u32, other: Self) -> bool {
         let within =
             |own: Option<u32>, theirs: Option<u32>| own.is_none_or(|own| theirs.is_some_and(|theirs| theirs <= own));
         match (self, other) {
@@ -158,8 +163,7 @@ impl FieldType {
             (Self::Time(own), Self::Time(theirs))
             | (Self::Timestamp(own), Self::Timestamp(theirs))
             | (Self::Instant(own), Self::Instant(theirs)) => {
-                // Without a figure an engine keeps at least six decimals, and a delivery may have nine.
-                own == theirs || own.unwrap_or(6) >= theirs.unwrap_or(9)
+                own == theirs || own.unwrap_or(6) >= theirs.unwrap_or(usual_decimals)
             }
             _ => self == other,
         }

@@ -24,7 +24,7 @@ pub(crate) struct Delimited {
     last_empty: u64,
     /// The line of the first.
     pub repeated_header: Option<u64>,
-    /// The sentence on one that was left out.
+    /// The sentence on one that was left out, or is in doubt.
     pub footer: Option<String>,
 }
 

@@ -88,8 +88,8 @@ impl Evidence {
         let read = |order| Moment::parse(text, Some(order)).ok();
         // Most dates need one reading at most: only a day is over 12, and one example of a doubt is enough.
         let readings = match Moment::leading_numbers(text) {
-            Some([13.., _]) => [read(DateOrder::DayFirst), None],
-            Some([_, 13..]) => [None, read(DateOrder::MonthFirst)],
+            Some([(13..), _]) => [read(DateOrder::DayFirst), None],
+            Some([_, (13..)]) => [None, read(DateOrder::MonthFirst)],
             Some(_) if self.dates.1.is_some() => return,
             _ => [read(DateOrder::DayFirst), read(DateOrder::MonthFirst)],
         };

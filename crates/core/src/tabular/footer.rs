@@ -30,7 +30,9 @@ impl Footer {
     }
 
     pub fn goes_on(&self, cells: &[Cell<'_>], batch: &Batch<'_>) -> bool {
-        batch.rows.len() - self.rows_before < LINES && is_prose(cells, batch.layout)
+        // What follows a total that stays a row may be a footer of its own.
+        let stays = matches!(total(batch.cells(&batch.rows[self.rows_before])), Some(1..));
+        !stays && batch.rows.len() - self.rows_before < LINES && is_prose(cells, batch.layout)
     }
 
     /// At the end of the file: takes its rows out of the batch if it is one, and says so, or says why it is in doubt.

@@ -38,6 +38,8 @@ pub struct Head {
     text: String,
     unescaped: Bump,
     format: Format,
+    /// Those of JSON's objects.
+    keys: Vec<String>,
 }
 
 impl Head {
@@ -49,7 +51,9 @@ impl Head {
         let (mut text, bytes) = (String::new(), &bytes[..bytes.len().min(Self::SIZE)]);
         let mut decoder = AnyDecoder::new(medium.encoding(format));
         decoder.append(bytes, bytes.len() < Self::SIZE, &mut text);
-        ensure_text(&text).map(|()| Self { medium, text, unescaped: Bump::new(), format: format.clone() })
+        ensure_text(&text)?;
+        let keys = if medium == Medium::Json { keys_in(&text, format)? } else { Vec::new() };
+        Ok(Self { medium, text, unescaped: Bump::new(), format: format.clone(), keys })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -82,11 +86,7 @@ impl Head {
     /// The separator is the one that splits the most records, and the most of them alike. None if there are no records.
     pub fn guess(&self) -> Option<Layout> {
         if self.medium == Medium::Json {
-            let mut reader = Reader::new(Layout::of_json(), &self.format);
-            // A batch has a cell for each row and column, so it must stay small.
-            self.text.as_bytes().chunks(16 << 10).try_for_each(|chunk| reader.read(chunk, false).map(drop)).ok()?;
-            let headings = reader.read(&[], true).ok()?.layout.headings.clone();
-            return Some(Layout { headings, ..Layout::of_json() });
+            return Some(Layout { headings: self.keys.clone(), ..Layout::of_json() });
         }
         let split = self.splits().rev().max_by_key(Split::score).filter(|split| !split.records.is_empty())?;
         Some(split.layout(match self.format.header {
@@ -127,6 +127,13 @@ impl Layout {
     pub fn is_headless(&self) -> bool {
         self.header_line.is_none() && self.medium != Medium::Json
     }
+}
+
+fn keys_in(json: &str, format: &Format) -> Result<Vec<String>, String> {
+    let mut reader = Reader::new(Layout::of_json(), format);
+    // A batch has a cell for each row and column, so it must stay small.
+    json.as_bytes().chunks(16 << 10).try_for_each(|chunk| reader.read(chunk, false).map(drop))?;
+    Ok(reader.read(&[], true)?.layout.headings.clone())
 }
 
 pub(super) fn filled(cells: &[Cell<'_>]) -> usize {

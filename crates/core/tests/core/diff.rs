@@ -118,3 +118,14 @@ fn a_renamed_field_breaks_the_documents_that_do_not_map_it() {
     let losers = changes.lines().filter_map(|line| line.split_once(": Its documents lose revision."));
     assert_eq!(losers.map(|(model, _)| model).collect::<Vec<_>>(), ["! Orders", "! Nested"]);
 }
+
+#[test]
+fn stating_six_decimals_of_a_second_may_lose_some() {
+    let table = |of: &str| {
+        project(&format!(
+            r#"{{"schemawright": 1, "kind": "table", "name": "t", "fields": [{{"name": "at", "type": "{of}"}}]}}"#
+        ))
+    };
+    let is_breaking = |old, new| described(&table(old), &table(new)).starts_with('!');
+    assert!(is_breaking("timestamp", "timestamp(6)") && !is_breaking("timestamp(6)", "timestamp"));
+}

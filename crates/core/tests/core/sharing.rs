@@ -25,7 +25,7 @@ struct Shared {
 
 impl Shared {
     fn new(name: &str, bytes: &[u8], (threads, part): (usize, u64)) -> Self {
-        let team = Team { size: bytes.len() as u64, threads, part };
+        let team = Team { size: bytes.len() as u64, threads, part, long_part: 2 * part };
         Self {
             memory: Memory(vec![(name.to_owned(), bytes.to_vec())], 1009),
             team,

@@ -123,6 +123,7 @@ fn no_row_is_taken_for_a_title_a_header_or_a_note() {
         ("name,city,n\nAnn,Rome,1\n\n\"Carl Ek,Bern,3", 2),
         ("name,city,n\nAnn,Rome,1\n\nCarl Ek;Bern;3", 2),
         ("name,city,n\nTotal,Paris,1", 1),
+        ("name,city,n\nAnn,Rome,1\n,Total,1\n\nSource: the office", 2),
         (",,1\nAnn,Rome,2\nBob,Oslo,3", 3),
         ("Ann,Rome,1\nBob,City,2\nCarl,Bern,3", 3),
         ("name,city,n\nAnn,Rome,1\n\u{FEFF}Name,City,N\nBob,Oslo,2", 2),
@@ -210,4 +211,21 @@ proptest! {
 fn a_total_that_may_be_a_row_is_named() {
     let files = Memory::of(&[("rows.csv", "from,part,rate\n2031-04-25,a,1.5\n,Total,1.5")]);
     assert_snapshot!(files.deliver(&model(FIELDS, "")).unwrap().verdict.files[0].notes.join("\n"), @r#"Line 3 has "Total" after an empty first cell, and is read as a row. If it is a total, delete it."#);
+}
+
+#[test]
+fn flat_json_is_refused_where_its_keys_would_fill_the_memory() {
+    let refusal =
+        |json: String| Memory(vec![("rows.ndjson".to_owned(), json.into_bytes())], 1 << 20).outcome(&model(FIELDS, ""));
+    let keys = |count: usize| (0..count).map(|key| format!("{{\"k{key}\":1}}\n")).collect::<Vec<_>>().concat();
+    assert_eq!(refusal(keys(2)), "rows.ndjson: Its keys, k0, k1, are not the fields of rows.");
+    assert_eq!(refusal(keys(2001)), "rows.ndjson: The objects have more keys than the limit of 2000 columns.");
+    assert!(refusal(keys(2000) + &"{\"k1999\":1}\n".repeat(10_000)).contains("limit of 16000000 cells"));
+}
+
+#[test]
+fn the_computed_values_of_a_row_share_one_limit() {
+    let model = model("a text; b text = a || a; c text = b || b; d text = c", "");
+    let outcome = run(&model, format!("a\n{}", "x".repeat(2 << 20)));
+    assert!(outcome.contains("d: the row's computed values are over the limit of 16 MiB"), "{outcome:.300}");
 }

@@ -182,7 +182,7 @@ fn bounds(condition: &Expression) -> Option<Vec<Bound>> {
         };
         let (constraint, ..) = BOUNDS.iter().find(|it| (it.1, it.2) == (is_of_length, operator))?;
         let value = match value {
-            Expression::Number(digits) => digits.parse().ok()?,
+            Expression::Number(_) | Expression::Cast(..) => value.constant()?.parse().ok()?,
             Expression::Negative(number) => format!("-{}", number.constant()?).parse().ok()?,
             other => Value::from(other.constant()?),
         };

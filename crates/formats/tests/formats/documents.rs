@@ -109,12 +109,13 @@ fn a_link_has_what_the_model_depends_on_and_no_data() {
     boiler_fault
     outdoor_weather
     sites
-    work_orders sites
+    work_orders sites parts
+    parts
     Customer
     OrderLine
     SalesOrder Customer OrderLine
-    Sites sites work_orders
-    spare_parts
+    Sites sites work_orders parts
+    spare_parts parts
     ErpConnector
     ");
 }

@@ -286,12 +286,12 @@ fn a_bad_clause_costs_only_itself() {
 
 #[test]
 fn a_typed_constant_keeps_a_division_exact() {
-    let script = "CREATE TABLE t (qty integer, rate numeric DEFAULT '-1'::numeric, CHECK (qty / '2'::numeric > 1));";
+    let script = "CREATE TABLE t (qty integer, rate real DEFAULT '-1'::real, CHECK (qty / '2'::numeric > 1));";
     let tables = import(script, None).tables.into_iter().map(|(table, _)| table).collect();
     assert_snapshot!(Database::new(tables, Dialect::Mysql).create_all().value, @"
     CREATE TABLE `t` (
       `qty`  integer,
-      `rate` decimal(65,30) DEFAULT -1.000000000000000000000000000000,
+      `rate` float DEFAULT -1,
       CHECK (`qty` / CAST(2 AS decimal(38,10)) > 1)
     );
     ");

@@ -166,9 +166,12 @@ fn the_console_stays_in_its_transaction_and_compares_long_numbers_as_numbers() {
 
 #[test]
 fn a_field_may_take_the_name_of_sqlites_row_number() {
-    let fields = r#"[{"name": "_rowid_", "type": "integer"}, {"name": "price", "type": "decimal(5,2)"}]"#;
-    let mut user =
-        User::new(&format!(r#"{{"schemawright": 1, "kind": "table", "name": "t", "fields": {fields}}}"#), "t");
+    let fields =
+        r#"[{"name": "_rowid_", "type": "integer"}, {"name": "price", "type": "decimal(5,2)", "mandatory": true}]"#;
+    let mut user = User::new(
+        &format!(r#"{{"schemawright": 1, "kind": "table", "name": "t", "primaryKey": ["price"], "fields": {fields}}}"#),
+        "t",
+    );
     assert_eq!(user.insert("_rowid_=2 price=1"), "Inserted 1 row.");
     user.sql("INSERT INTO t VALUES (7, 2.5)");
     assert!(user.sql("INSERT INTO t VALUES (9, 0.125)").starts_with("Refused for price"));

@@ -33,7 +33,7 @@ impl Divisible for Reading<'_> {
     /// With the number of its lines.
     type Part = (Inference, u64);
 
-    const PART_LENGTH: u64 = 4;
+    const FINDS_LITTLE: bool = true;
 
     fn feed(&mut self, bytes: &[u8]) -> Result<(), String> {
         self.stream.feed(bytes, self.inference);

@@ -171,7 +171,7 @@ impl Scalars {
         }
         let as_time = |(time, odd): (i64, i64)| {
             let (_, item) = self.item_among(key, |misses| misses == 0, (time, time))?;
-            (item.r#type != chosen && is_named_as_time(&key.to_snake_case()))
+            (item.r#type != chosen && key.to_snake_case().rsplit('_').next().is_some_and(is_named_as_time))
                 .then(|| (item.r#type, format!("values such as {odd}")))
         };
         [(greatest, least), (least, greatest)].into_iter().find_map(as_time)

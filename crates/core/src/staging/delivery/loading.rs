@@ -73,7 +73,7 @@ impl<'a> Loading<'a> {
 impl Divisible for Loading<'_> {
     type Part = Part;
 
-    const PART_LENGTH: u64 = 1;
+    const FINDS_LITTLE: bool = false;
 
     fn feed(&mut self, bytes: &[u8]) -> Result<(), String> {
         self.enter(bytes, false)

@@ -75,7 +75,8 @@ impl Files for Blobs<'_> {
     }
 
     fn team(&self, index: usize) -> Option<Team> {
-        Some(Team::new(self.0.blobs[index].size() as u64, cores()))
+        // To start on a part takes the browser some milliseconds, and what a helper writes takes none of its memory.
+        Some(Team { long_part: 4 * Team::PART, ..Team::new(self.0.blobs[index].size() as u64, cores()) })
     }
 
     fn delegate(&self, helper: usize, index: usize, errand: String) -> impl Future<Output = Option<(Vec<u8>, Blob)>> {

@@ -14,8 +14,11 @@ use crate::sql::write::{Database, Fitted};
 struct Taken(HashMap<String, Names>);
 
 impl Taken {
-    fn take(&mut self, schema: &str, wish: &str) -> String {
-        self.0.entry(schema.to_lowercase()).or_default().take(wish)
+    /// `wish`, unless what the dialect makes of it is taken.
+    fn take(&mut self, schema: &str, wish: &str, spelling: Spelling) -> String {
+        let allowed = spelling.allowed(wish);
+        let free = self.0.entry(schema.to_lowercase()).or_default().take(&allowed);
+        if free == allowed { wish.to_owned() } else { free }
     }
 }
 
@@ -64,7 +67,7 @@ pub(super) fn fit(database: &mut Database) {
         }
         words.extend((dialect == Dialect::Sqlite && table.name.to_lowercase().starts_with("sqlite_")).then_some("my"));
         words.reverse();
-        *name = (schema.clone(), taken.take(&schema, &spelling.allowed(&words.join("_"))));
+        *name = (schema.clone(), taken.take(&schema, &words.join("_"), spelling));
         if schema != table.schema {
             losses.add("", "SQLite has no schemas.");
         }
@@ -92,8 +95,7 @@ pub(super) fn fit(database: &mut Database) {
             .chain(table.relations.iter_mut().map(|it| &mut it.name));
         for name in keys.chain(rules).filter(|name| !name.is_empty()) {
             let is_reserved = name.eq_ignore_ascii_case("primary") || name.to_lowercase().starts_with("sqlite_");
-            *name = taken
-                .take(schema, &spelling.allowed(&if is_reserved { format!("{own}_{name}") } else { name.clone() }));
+            *name = taken.take(schema, &if is_reserved { format!("{own}_{name}") } else { name.clone() }, spelling);
         }
     }
 }

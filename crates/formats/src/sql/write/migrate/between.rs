@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use schemawright_core::diff::Pairing;
+use schemawright_core::sql::Dialect;
 use schemawright_core::sql::mentions;
 use schemawright_core::table::{Field, Fielded, Table};
 
@@ -57,8 +58,10 @@ pub(super) fn name_aside(old: &Database, position: usize, aligned: &Table) -> (S
 
 fn loss(old: &Field, new: &Field, database: &Database) -> Option<String> {
     let [was, is] = [old, new].map(|it| database.spelling.column_type(it));
-    let holds_all =
-        new.field_type.holds_all(old.field_type) && old.native_type.is_empty() && new.native_type.is_empty();
+    let usual_decimals = if database.spelling.dialect == Dialect::Sqlserver { 7 } else { 6 };
+    let holds_all = new.field_type.holds_all_where(usual_decimals, old.field_type)
+        && old.native_type.is_empty()
+        && new.native_type.is_empty();
     if new.is_virtual() {
         Some("is computed in place of its values".to_owned())
     } else {
