@@ -115,8 +115,11 @@ async function traced(page, act) {
   /** @type {{traceEvents: {name: string, pid: number, tid: number, ts: number, dur?: number, args: any}[]}} */
   const { traceEvents } = JSON.parse((await browser.stopTracing()).toString());
   const main = traceEvents.filter((it) => it.args?.name === "CrRendererMain").map((it) => it.tid);
+  // The page has only modules, so a classic script is the driver's.
+  const drivers = traceEvents.filter((it) => it.name === "EvaluateScript" && main.includes(it.tid));
   const tasks = traceEvents
     .filter((it) => it.name === "RunTask" && main.includes(it.tid))
+    .filter(({ ts, dur = 0 }) => !drivers.some((script) => script.ts >= ts && script.ts < ts + dur))
     .map((it) => (it.dur ?? 0) / 1000);
   return [tasks.reduce((sum, it) => sum + it, 0), tasks.reduce((most, it) => Math.max(most, it), 0)];
 }

@@ -120,7 +120,7 @@ test("a large diagram is laid out by the worker, with no box on another", async 
   });
   await openAt(studio, "Diagram", { schemawright: 1, name: "Large", models: Array.from({ length: 400 }, table) });
   await studio.field("Go to a model").waitFor();
-  await studio.page.getByRole("application").press("-");
+  for (const key of "------") await studio.page.getByRole("application").press(key);
   const corners = (all) => all.flatMap((it) => it.getAttribute("d")?.match(/M[^h]+/g) ?? []);
   await expect.poll(async () => new Set(await studio.page.locator(".lower .body").evaluateAll(corners)).size).toBe(400);
 });

@@ -9,7 +9,7 @@ test("a link brings a model with what it depends on, and replaces nothing", asyn
   await studio.openExample();
   await studio.goTo("work_orders");
   await share(studio);
-  await expect(studio.dialog).toContainText("It holds work_orders and what it depends on: sites.");
+  await expect(studio.dialog).toContainText("It holds work_orders and what it depends on: sites and parts.");
   const link = await studio.field("Link").inputValue();
 
   const context = await browser.newContext();
@@ -28,7 +28,7 @@ test("a link brings a model with what it depends on, and replaces nothing", asyn
   await guest.answer("Add to this project");
   await expect(guest.storage).toHaveText("Saved");
   const { models } = JSON.parse(await guest.downloadProject());
-  expect(models.map(({ name }) => name)).toEqual(["sites", "work_orders", "sites_2"]);
+  expect(models.map(({ name }) => name)).toEqual(["sites", "work_orders", "sites_2", "parts"]);
   expect([models[0].fields[0].name, models[1].relations[0].table]).toEqual(["mine", "sites_2"]);
   expect(guest.page.url()).not.toContain("#");
 

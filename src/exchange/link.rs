@@ -71,6 +71,6 @@ pub async fn receive(studio: Studio, packed: String) -> Option<()> {
     } else {
         project.name.clear();
     }
-    shell::add(studio, &project, models, OnClash::KeepBoth, Handover::default());
+    shell::add(studio, &project, models, OnClash::KeepBoth, Handover::default()).await;
     Some(())
 }

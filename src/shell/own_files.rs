@@ -129,14 +129,16 @@ async fn import(studio: Studio, beside: &Project, models: Vec<Incoming>, handove
         let pairs = studio.store.workspace.read_untracked().replaced(&models);
         crate::editor::confirm_retyping(&pairs).await?;
     }
-    add(studio, beside, models, on_clash, handover);
+    add(studio, beside, models, on_clash, handover).await;
     Some(())
 }
 
 /// As [`import`], with nothing left to ask.
-pub fn add(studio: Studio, beside: &Project, models: Vec<Incoming>, on_clash: OnClash, handover: Handover) {
+pub async fn add(studio: Studio, beside: &Project, models: Vec<Incoming>, on_clash: OnClash, handover: Handover) {
     let (name, folders) = (Some(beside.name.clone()).filter(|name| !name.is_empty()), beside.folders().collect());
+    let mut pace = Pace::start();
     let imported = studio.store.edit(Edit::Import { name, settings: beside.clone(), folders, models, on_clash });
+    pace.breathe().await;
     let stays = imported.len() > 1 && *studio.page.read_untracked() == Page::Overview(Overview::Diagram);
     if let Some(first) = imported.into_iter().next().filter(|_| !stays) {
         studio.go_with(Page::Model(first), handover);

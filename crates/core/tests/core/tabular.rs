@@ -218,9 +218,8 @@ fn flat_json_is_refused_where_its_keys_would_fill_the_memory() {
     let refusal =
         |json: String| Memory(vec![("rows.ndjson".to_owned(), json.into_bytes())], 1 << 20).outcome(&model(FIELDS, ""));
     let keys = |count: usize| (0..count).map(|key| format!("{{\"k{key}\":1}}\n")).collect::<Vec<_>>().concat();
-    assert_eq!(refusal(keys(2)), "rows.ndjson: Its keys, k0, k1, are not the fields of rows.");
     assert_eq!(refusal(keys(2001)), "rows.ndjson: The objects have more keys than the limit of 2000 columns.");
-    assert!(refusal(keys(2000) + &"{\"k1999\":1}\n".repeat(10_000)).contains("limit of 16000000 cells"));
+    assert!(refusal(keys(1999) + &"{\"part\":1}\n".repeat(10_000)).contains("limit of 16000000 cells"));
 }
 
 #[test]

@@ -110,9 +110,7 @@ fn no_fit(model: &Staging, candidates: &[usize], head: &Head) -> String {
                 counted(layout.headings.len(), "column")
             )
         }
-        Some(Layout { medium: Medium::Json, headings, .. }) if !headings.is_empty() => {
-            format!("Its keys, {}, are not the fields of {names}.", excerpt(&headings.join(", ")))
-        }
+        Some(Layout { medium: Medium::Json, .. }) => format!("Its keys are not the fields of {names}."),
         guessed => format!(
             "Its first line, {}, is not the header of {names}. Choose its entity, or pin that it has no header (--entity, --header no).",
             excerpt(&guessed.map_or_default(|layout| layout.headings.join(", ")))

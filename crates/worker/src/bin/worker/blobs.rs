@@ -10,11 +10,11 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, ReadableStreamByobReader, ReadableStreamDefaultReader, ReadableStreamReadResult};
 
 /// How much is asked of the browser at once.
-const BUFFER: u32 = 512 << 10;
+const BUFFER: u32 = 256 << 10;
 /// How much is checked at once: little enough to stay in the processor's cache.
 const CHUNK: u32 = 64 << 10;
 /// How much is checked between looks at the page's messages.
-const STRETCH: f64 = 4e6;
+const STRETCH: f64 = 8e6;
 
 pub struct Blobs<'a>(pub &'a Call);
 
