@@ -198,3 +198,14 @@ test("every setting comes back equal, and runs", async ({ studio }) => {
   await studio.tryFiles(file("orders.csv", "id;code;state;from\n1;a;open;01.01.2031\n1;a;shut;02.01.2031\n"));
   await expect(studio.status).toContainText("2 records");
 });
+
+test("a new computed field has its expression ready to be typed over", async ({ studio }) => {
+  await studio.openExample();
+  await studio.goTo("spare_parts");
+  await studio.tab("Repairs");
+  await studio.click("Add computed field");
+  await studio.name("loud");
+  await expect(studio.field("Expression")).toBeFocused();
+  await studio.keys("upper(name)");
+  await expect(studio.field("Before and after")).toContainText("BURNER NOZZLE");
+});

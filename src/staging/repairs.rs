@@ -5,6 +5,8 @@ use leptos::prelude::*;
 use schemawright_core::sql::Dialect;
 use schemawright_core::staging::StagingEntity;
 use schemawright_core::table::{Family, Field, FieldType, Fielded, name_in_expression};
+use wasm_bindgen::JsCast;
+use web_sys::HtmlInputElement;
 
 use super::preview::Preview;
 use crate::browser::task;
@@ -99,5 +101,10 @@ async fn add_computed(entity: Part<StagingEntity>) -> Option<()> {
     let is_taken = move |name: &str| fields.iter().any(|field| field.name.eq_ignore_ascii_case(name));
     let name = dialog::name("New computed field", "Create", String::new(), is_taken).await?;
     entity.change(|entity| entity.fields.push(Field { formula, ..Field::new(&name, FieldType::Text) }));
-    Some(())
+    // The expression is only a start, so it is there to be typed over.
+    task::settle().await;
+    let input = document().query_selector(r#"[aria-label="Computed fields"] li:last-child input"#).ok()??;
+    let input: HtmlInputElement = input.dyn_into().ok()?;
+    input.select();
+    input.focus().ok()
 }

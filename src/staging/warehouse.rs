@@ -124,6 +124,7 @@ pub fn Panel(editing: Editing, desk: Desk, engine: RwSignal<Engine>) -> impl Int
                     <button on:click=pin>"Pin them as they were"</button>
                 </Notice>
             </Show>
+            <p class="hint lead">"Load the supplier's own rows, without a title or a total. The rows that Try downloads are converted already."</p>
             <ExportView export file_name>
                 <Choice options=engines() value=engine on_change=move |it| engine.set(it) attr:aria-label="Engine" />
                 <Choice options=scripts() value=chosen on_change=move |it| chosen.set(it) attr:aria-label="Script" />

@@ -11,15 +11,17 @@ mod toolbar;
 use std::cell::Cell;
 use std::sync::Arc;
 
+use futures::FutureExt;
 use leptos::prelude::*;
 use schemawright_core::diagram::{Detail, Diagram, Drawing, Filter, Outline, Point, Positions};
 use schemawright_core::uses::Uses;
-use schemawright_worker::Arrange;
+use schemawright_worker::{Arrange, give_way};
 use schemawright_workspace::ModelId;
 
 use self::camera::Camera;
 use crate::browser::worker;
 use crate::shell::{Page, Studio};
+use crate::widgets::lazy::when_loaded;
 
 /// The height that the controls take at the foot of the canvas.
 const CONTROLS: f64 = 48.0;
@@ -53,12 +55,18 @@ struct Board {
 #[component]
 pub fn DiagramPage() -> impl IntoView {
     let board = Board::new(Studio::get());
+    // They list every box, and so get a task of their own.
+    let controls = move || {
+        when_loaded(give_way().map(Some), move |()| {
+            view! { <toolbar::Controls board /> <minimap::Minimap board /> }.into_any()
+        })
+    };
     view! {
         <section class="pane diagram" aria-label="Diagram">
             <toolbar::Toolbar board />
             <div class="board">
                 <canvas::Canvas board />
-                <Show when=move || board.drawing.read().boxes.is_empty() fallback=move || view! { <toolbar::Controls board /> <minimap::Minimap board /> }>
+                <Show when=move || board.drawing.read().boxes.is_empty() fallback=controls>
                     <p class="empty-state">{board.lack}</p>
                 </Show>
             </div>

@@ -194,3 +194,11 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_timeline_is_offered_though_a_row_lacks_its_key() {
+    let periods = (0..15).map(|part| format!("p{part},2031-01-01,2031-02-01\np{part},2031-02-01,\n"));
+    let data = format!("part,from,to\n{}p1,2031-01-15,2031-01-20\n,2031-01-01,\n", String::from_iter(periods));
+    let said = inferred(&[("prices.csv", &data)]);
+    assert!(said.contains("from to to is a timeline for each part, but for"), "{said}");
+}

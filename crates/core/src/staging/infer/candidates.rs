@@ -18,6 +18,8 @@ use crate::wording::{counted, listed};
 const SAMPLED: usize = 200_000;
 /// How many columns are tried in pairs.
 const PAIRED: usize = 12;
+/// An empty cell looks like a slip if there are so many rows for each.
+const RARITY: usize = 20;
 const STARTS: [&str; 11] =
     ["from", "start", "starts", "begin", "effective", "since", "ab", "von", "beginn", "debut", "desde"];
 const ENDS: [&str; 12] =
@@ -86,7 +88,11 @@ fn describe(repair: &Repair) -> (&'static [Rule], Option<String>, String) {
         }
         Repair::Timeline(Timeline { key, from, to, .. }) => {
             let each = if key.is_empty() { String::new() } else { format!(" for each {}", listed(key, "and")) };
-            (&[Rule::TimelineOrder, Rule::TimelineOverlap], None, format!("{from} to {to} is a timeline{each}"))
+            (
+                &[Rule::TimelineOrder, Rule::TimelineOverlap, Rule::Mandatory],
+                None,
+                format!("{from} to {to} is a timeline{each}"),
+            )
         }
         Repair::Convert { .. } | Repair::EndLater { .. } | Repair::Retype { .. } => (&[], None, String::new()),
     }
@@ -171,7 +177,8 @@ impl<'a> Sample<'a> {
     fn identifiers(&self, may_be: impl Fn(&Field) -> bool) -> Vec<Vec<usize>> {
         let is_short = |field: usize| self.texts[field].iter().flatten().all(|text| text.len() <= 100);
         let fits = |&(index, field): &(usize, &Field)| {
-            field.mandatory && may_be(field) && !field.field_type.has_fractions() && is_short(index)
+            let empty = self.texts[index].iter().filter(|text| text.is_none()).count();
+            empty * RARITY <= self.rows() && may_be(field) && !field.field_type.has_fractions() && is_short(index)
         };
         let singles: Vec<usize> =
             self.entity.fields.iter().enumerate().filter(fits).map(|(index, _)| index).take(PAIRED).collect();
@@ -202,12 +209,14 @@ impl<'a> Sample<'a> {
             }
         };
         let mut keys = self
-            .identifiers(|field| field.field_type.family() != Family::Boolean)
+            .identifiers(|field| field.mandatory && field.field_type.family() != Family::Boolean)
             .into_iter()
             .filter(|_| self.rows() > 1)
             .filter(is_likely);
         let first = keys.next().map(|fields| self.names(&fields));
         let by_period = timeline.map(|it| [&it.key[..], std::slice::from_ref(&it.from)].concat());
+        let is_sure = |name: &String| self.entity.position(name).is_some_and(|it| self.entity.fields[it].mandatory);
+        let by_period = by_period.filter(|key| key.iter().all(is_sure));
         let alternate = keys.filter(|fields| fields.len() == 1).map(|fields| self.names(&fields)).take(2);
         first.or(by_period).into_iter().chain(alternate).collect()
     }
